@@ -45,10 +45,10 @@ bench: .venv/dev icarus
 	$(BIN)/python -m bench.size $(CASES)
 
 mutate: .venv/dev icarus
-	$(BIN)/python bench/mutate.py
+	$(BIN)/python -m bench.mutate
 
 soak: .venv/dev test-tools
-	$(BIN)/python bench/soak.py
+	$(BIN)/python -m bench.soak
 
 bench-check: .venv/dev icarus
 	$(BIN)/python -m bench.growth

@@ -1,4 +1,4 @@
-"""Measure the run-time controls: python bench/controls.py [gaits] [each]
+"""Measure the run-time controls: python -m bench.controls [gaits] [each]
 
 `gaits` sets four gaits in one core against four cores. `each` gives the cells that a control adds.
 """

@@ -17,21 +17,20 @@ from myhdl import always, always_comb, block
 from examples.tones import tones
 from oschw.fit.bank import fit
 from oschw.fit.bank.mixing import with_offset
-from oschw.fit.options import FitOptions
 from oschw.folder.contents import verilog
-from oschw.hdl.arith import add
+from oschw.hdl.arith import add, invert_if
 from oschw.hdl.bank.ending import at_end
 from oschw.hdl.bank.separate import every_clock
-from oschw.hdl.bank.shared import invert_if
-from oschw.hdl.bank.tables import table
 from oschw.hdl.convert import convert
 from oschw.hdl.core import ports
 from oschw.hdl.registers import accumulator
 from oschw.hdl.signals import Instances, Wire, flag, like, wire
 from oschw.hdl.stream import Stream, lanes_of, pack_lanes
+from oschw.hdl.tables import table
 from oschw.hdl.wiring import align, bit, constant
 from oschw.networks.bank import Bank, Output, Tap, Term
 from oschw.networks.bank.oscillator import signed_bits
+from oschw.options.fit import FitOptions
 from oschw.records import Floats, Integers
 from oschw.spec import Job
 from oschw.synth import measure

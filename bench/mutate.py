@@ -1,4 +1,4 @@
-"""Put single faults into cores, and see that the testbench catches them: python bench/mutate.py
+"""Put single faults into cores, and see that the testbench catches them: python -m bench.mutate
 
 The testbench has no say in whether a fault changes an output. That is decided by replaying random
 inputs on the core and on the mutant, and by the proofs of `verify --formal`.
@@ -9,19 +9,19 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from mutants import Mutant, mutants
-from replay import Violation, judge, replay, stimulus
-
+from bench.mutants import Mutant, mutants
+from bench.replay import Violation, judge, replay, stimulus
 from oschw import tools
 from oschw.errors import CheckError
 from oschw.folder.contents import sources
 from oschw.folder.publish import scratch_copy
 from oschw.networks.design import FILE_NAME, Design
 from oschw.verify.formal import prove
-from oschw.verify.simulate import check_core
+from oschw.verify.testbenches import run_testbench
 
 EXAMPLES = Path(__file__).parents[1] / "rtl"
 GLANCE = 3000
@@ -61,7 +61,8 @@ def outcomes(folder: Path, seed: int) -> Iterator[tuple[Mutant, str]]:
         return found
 
     with scratch_copy(sources(design) | {name: original}) as trial:
-        check_core(trial, design=design)
+        testbench = partial(run_testbench, trial, design, design.name, "icarus")
+        testbench()
         for inputs, trace in zip(replays, expected, strict=True):
             judge(design, inputs, trace)
         prove(trial, design)
@@ -73,7 +74,7 @@ def outcomes(folder: Path, seed: int) -> Iterator[tuple[Mutant, str]]:
                 harmless = effect(verilog)
             except (CheckError, subprocess.TimeoutExpired):
                 continue  # not Verilog, or a loop that stops time: no circuit to judge
-            if _fails(lambda: check_core(trial, design=design)):
+            if _fails(testbench):
                 yield mutant, ONLY_CAUGHT if harmless in (HARMLESS, UNDECIDED) else CAUGHT
             else:
                 yield mutant, harmless or MISSED

@@ -1,4 +1,4 @@
-"""Measure the packer alone, on seeded tables: python bench/packing.py [BUDGET...]"""
+"""Measure the packer alone, on seeded tables: python -m bench.packing [BUDGET...]"""
 
 import sys
 import time

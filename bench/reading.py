@@ -1,6 +1,6 @@
 """How long `oschw inspect` takes on large tables, and how much memory it needs.
 
-python bench/reading.py [ROWS...]
+python -m bench.reading [ROWS...]
 """
 
 import json

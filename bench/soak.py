@@ -1,4 +1,4 @@
-"""Build seeded random jobs and check each as converted HDL: python bench/soak.py [FIRST:END]
+"""Build seeded random jobs and check each as converted HDL: python -m bench.soak [FIRST:END]
 
 Every core is linted, replayed under Icarus with random stalls, resets and controls, and compared
 with the rows of its file. Stages and VHDL run the cocotb testbench, and a share of all jobs
@@ -20,9 +20,9 @@ from resource import RUSAGE_CHILDREN, getrusage
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from random_jobs import RandomJob, random_job
-from replay import Violation, judge, replay, stimulus
 
+from bench.random_jobs import RandomJob, random_job
+from bench.replay import Violation, judge, replay, stimulus
 from oschw import api, tools
 from oschw.errors import CheckError, InputError, UnmetError
 from oschw.folder.contents import sources
@@ -30,9 +30,9 @@ from oschw.folder.publish import scratch_copy
 from oschw.networks.design import Design
 from oschw.options import command_line
 from oschw.records import Integers
+from oschw.verify.checks import run_checks
 from oschw.verify.formal import prove
 from oschw.verify.netlist import check_netlist
-from oschw.verify.simulate import check_folder
 
 TESTBENCH_EVERY, PROOF_EVERY, NETLIST_EVERY = 50, 50, 200
 PATIENCE = 240
@@ -100,13 +100,13 @@ def _check(job: RandomJob, folder: Path, seed: int) -> list[str]:
         trace = replay(design, (folder / f"{design.name}.v").read_text(), inputs)
         _compare_with_files(job, design, judge(design, inputs, trace))
     if design.hdl != "verilog" or design.stage or seed % TESTBENCH_EVERY == 0:
-        check_folder(folder)
+        run_checks(folder, design)
         features.append("testbench")
     if seed % (PROOF_EVERY // 5 if design.job.controls else PROOF_EVERY) == 1:
         whole = prove(folder, design)[-1].startswith("Proved")
         features.append("proved" if whole else "proved in part")
     if seed % NETLIST_EVERY == 2:
-        check_netlist(folder, design, "icarus", top=False)
+        check_netlist(folder, design, design.name, "icarus")
         features.append("netlist")
     return features
 

@@ -1,8 +1,8 @@
 """Compose two rings under a soft gate, simulate them, and build verified Verilog."""
 
 from oschw import api
+from oschw.fit.rings.by_hand import design_ring, realise
 from oschw.networks.rings import Circuit, Gate, Readout, predict_period, ring, simulate
-from oschw.planning.by_hand import design_ring, realise
 
 slow = ring("slow", weights=[-2.5, 2.5, 2.5], tau=16, delay=1, released_by="wide")
 fast = ring("fast", weights=[-2, 2], tau=4, delay=3, seed=[0.5, 0], released_by="narrow")

@@ -12,9 +12,11 @@ from oschw.folder.contents import sources
 from oschw.folder.publish import check_free, publish
 from oschw.hdl.convert import SUFFIXES
 from oschw.hdl.core import ports
+from oschw.names import legal_name
 from oschw.networks import Network
 from oschw.networks.design import FILE_NAME, Design
-from oschw.options import JobOptions, Options, command_line, parse
+from oschw.options import Options, command_line, parse
+from oschw.options.job import JobOptions
 from oschw.planning import plan
 from oschw.planning.stages import plan_staged
 from oschw.progress import status
@@ -22,10 +24,10 @@ from oschw.report.summary import Report, report_files, summarize
 from oschw.spec import Job
 from oschw.stages import AnyStage
 from oschw.synth import synthesize
-from oschw.text import legal_name
 from oschw.trajectory import Inspection, ReadOptions, Source, Trajectory, load
 from oschw.trajectory import inspect as inspect_source
-from oschw.verify.choice import require_simulator
+from oschw.trajectory.recording import as_typed
+from oschw.verify.simulators import require_simulator
 
 __all__ = [
     "Build",
@@ -116,6 +118,7 @@ def generate(
     """Write the build folder of a design or a `network.json`. Nothing is searched."""
     if not isinstance(design, Design):
         design = Design.load(Path(design))
+    _check_name(design.name, design.job)
     if not design.meets_tolerance:
         raise UnmetError(f"the network of {design.name} does not meet its tolerance; fit it again")
     folder = _folder(output, design.name)
@@ -138,13 +141,16 @@ def prepare(
     status("Reading")
     patterns = patterns or [load(file, parsed, samples=parsed.samples) for file in files]
     job, stage = plan_staged(patterns, parsed, lambda changed: plan(patterns, changed))
-    paths = [os.fspath(f) if isinstance(f, str | os.PathLike) else "FILE" for f in files]
     name = parsed.name or legal_name(patterns[0].name)
-    if name.lower() in ports(job):
-        if parsed.name:
-            raise InputError(f"--name {name}: it is the name of a port; {name}_core would work")
+    if name.lower() in ports(job) and not parsed.name:
         name += "_core"
-    return Request(name, command_line(paths, options), job, stage, parsed)
+    _check_name(name, job)
+    return Request(name, command_line([*map(as_typed, files)], options), job, stage, parsed)
+
+
+def _check_name(name: str, job: Job) -> None:
+    if name.lower() in ports(job):
+        raise InputError(f"--name {name}: it is the name of a port; {name}_core would work")
 
 
 def _folder(output: Folder | None, name: str) -> Path:

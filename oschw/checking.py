@@ -5,7 +5,7 @@ from pathlib import Path
 
 from oschw.errors import CheckError, InputError
 from oschw.folder.publish import Files, keep_failed, locked, publish, scratch_copy
-from oschw.hdl.files import existing, hdl_names, top_name
+from oschw.hdl.files import existing, hdl_names, module_names
 from oschw.networks.design import FILE_NAME, Design
 from oschw.progress import log
 from oschw.report.summary import Report, report_files, summarize
@@ -41,8 +41,8 @@ def verify(
     place = path.parent if path.name == FILE_NAME and path.is_file() else path
     with locked(place):  # work on a copy, which a build beside us cannot change
         design = Design.load(place)
-        modules = [design.name, *([top_name(design)] if design.stage else [])]
-        names = [FILE_NAME, *hdl_names(design), *(f"test_{module}.py" for module in modules)]
+        tests = [f"test_{module}.py" for module in module_names(design)]
+        names = [FILE_NAME, *hdl_names(design), *tests]
         files = {name: existing(place, name).read_bytes() for name in names}
 
     def record(report: Report, waves: Files) -> bool:

@@ -4,14 +4,17 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
-from oschw.controls import Controls
+from oschw.controls import Controls, Port
 from oschw.records import Floats, Integers, Record
 
 MAX_BITS = 32
 ROUNDING = 1e-9
 """The share by which float64 noise may stretch a tolerance, so that half an LSB is always met."""
+
+Hdl = Literal["verilog", "vhdl"]
 
 
 class Channel(Record):
@@ -84,10 +87,26 @@ class Job(Record):
     def lane_bits(self) -> int:
         return -(-self.bits // 8) * 8
 
+    @property
+    def control_ports(self) -> tuple[Port, ...]:
+        return self.controls.ports(self.bits) if self.controls else ()
+
+    @property
+    def scales(self) -> Floats:
+        return np.array([channel.scale for channel in self.channels])
+
+    def to_codes(self, values: ArrayLike) -> Floats:
+        """From the file's units to output LSBs, not rounded. The last axis is the channel."""
+        return np.subtract(values, [channel.offset for channel in self.channels]) / self.scales
+
+    def to_values(self, codes: ArrayLike) -> Floats:
+        """From output LSBs to the file's units."""
+        return np.multiply(codes, self.scales) + [channel.offset for channel in self.channels]
+
     @cached_property
     def codes(self) -> Floats:
         """The target in output LSBs, not rounded: (samples, channels)."""
-        return (self.target - [c.offset for c in self.channels]) / [c.scale for c in self.channels]
+        return self.to_codes(self.target)
 
     @cached_property
     def tolerances(self) -> Floats:

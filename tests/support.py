@@ -9,8 +9,10 @@ import numpy as np
 from oschw import tools
 from oschw.folder.contents import verilog
 from oschw.hdl.convert import convert
+from oschw.hdl.files import module_names
 from oschw.networks.design import Design
 from oschw.spec import Channel, Job
+from oschw.verify.testbenches import check_module
 
 
 def job_of(codes, tolerance, bits=12, periodic=True, **fields):
@@ -23,6 +25,12 @@ def job_of(codes, tolerance, bits=12, periodic=True, **fields):
 
 def design_of(job, network):
     return Design(name="core", command="oschw build", network=network, job=job)
+
+
+def check_folder(folder):
+    """Run every testbench of a build folder, and leave the folder as it is."""
+    for module in module_names(Design.load(folder)):
+        check_module(folder, module)
 
 
 def icarus(*texts):

@@ -118,7 +118,7 @@ def test_the_myhdl_core_simulates_like_the_integer_model(built):
         ("--beat channel", 2, "--clocks-per-sample 2"),
         ("--network table", 2, "choose auto"),
         ("--network rings --band 1:2", 2, "--band is for bank"),
-        ("--clock 1kHz --rate 2kHz", 1, "1000"),
+        ("--clock 1kHz --rate 2kHz", 1, "the nearest rate that can is 1kHz"),
     ],
 )
 def test_a_bad_option_is_named_and_the_earlier_build_stays(built, options, status, message):

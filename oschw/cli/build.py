@@ -2,7 +2,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from oschw.cli.common import Outcome, options_of, output_option, reporting
+from oschw.cli.options import options_of, output_option
+from oschw.cli.reporting import Outcome, reporting
 from oschw.options import Options
 
 if TYPE_CHECKING:

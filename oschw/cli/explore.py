@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from oschw.cli.common import Outcome, options_of, reporting
+from oschw.cli.options import options_of
+from oschw.cli.reporting import Outcome, reporting
 from oschw.errors import InputError
 from oschw.explore import cluster, explore, processes
 from oschw.explore.options import ExploreOptions

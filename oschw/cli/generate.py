@@ -1,7 +1,8 @@
 import click
 
 from oschw.cli.build import built
-from oschw.cli.common import Outcome, output_option, reporting
+from oschw.cli.options import output_option
+from oschw.cli.reporting import Outcome, reporting
 
 
 @click.command("generate")

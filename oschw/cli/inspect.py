@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from oschw.cli.common import Outcome, options_of, reporting
+from oschw.cli.options import options_of
+from oschw.cli.reporting import Outcome, reporting
 from oschw.trajectory import ReadOptions
 
 
@@ -14,10 +15,10 @@ from oschw.trajectory import ReadOptions
 def command(file: str, plot: str | None, **options: Any) -> Outcome:
     """Say what a file holds: rows, channels, time step, ranges and period. FILE may be -."""
     from oschw.options import parse
-    from oschw.report import inspection
+    from oschw.report import inspection, recording
     from oschw.trajectory import survey
 
     found = survey(file, parse(ReadOptions, options))
     if plot:
-        inspection.save_plot(found, plot)
+        recording.save_plot(found, plot)
     return Outcome(found.facts.model_dump(), lambda: inspection.show(found.facts))

@@ -1,6 +1,6 @@
 import click
 
-from oschw.cli.common import Outcome, reporting
+from oschw.cli.reporting import Outcome, reporting
 
 
 @click.command("study")

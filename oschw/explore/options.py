@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from oschw.networks import KINDS
-from oschw.options import JobOptions, Tolerance
-from oschw.quantities import listed
+from oschw.options.job import JobOptions, Tolerance
+from oschw.quantities import items
 from oschw.records import Record
 
 TOLERANCES = "2%,1%,0.5%,0.2%,0.1%"
@@ -14,15 +14,14 @@ MOST_TOLERANCES = 100
 
 
 def _tolerances(value: Any) -> tuple[Tolerance, ...]:
-    items = listed(value) if isinstance(value, str | list | tuple) else (value,)
-    found = {JobOptions(tolerance=item).tolerance for item in items}
+    found = {JobOptions(tolerance=item).tolerance for item in items(value)}
     if len({tolerance.percent for tolerance in found}) > 1:
         raise ValueError("give all in percent, or all in the file's units")
     return tuple(sorted(found, key=lambda tolerance: -tolerance.amount))
 
 
 def _networks(value: Any) -> tuple[str, ...] | None:
-    names = set(listed(value))
+    names = set(items(value))
     if names == {"auto"}:
         return None
     if not names or not names <= set(KINDS):

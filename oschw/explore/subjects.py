@@ -12,10 +12,11 @@ from oschw import api
 from oschw.errors import InputError, OschwError
 from oschw.explore.attempts import Attempt, attempt
 from oschw.explore.results import Built, Point
+from oschw.names import MAX_NAME, legal_name
 from oschw.options import Options
 from oschw.progress import log
-from oschw.text import MAX_NAME, legal_name
 from oschw.trajectory import Source, Trajectory, load
+from oschw.trajectory.recording import as_typed
 
 SUFFIX = ".explore"
 """In the names of the files that an exploration writes."""
@@ -37,7 +38,7 @@ class Subject:
 
     @property
     def file(self) -> str:
-        return os.fspath(self.source) if isinstance(self.source, str | os.PathLike) else "FILE"
+        return as_typed(self.source)
 
     def request(self, **changes: Any) -> Attempt:
         """Plan a job. Only the first plan that warns is heard, since the rest would repeat it."""

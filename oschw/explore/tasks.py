@@ -2,16 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from oschw import api, tools
 from oschw.errors import CheckError, UnmetError
+from oschw.fit.choose import fitter_of
 from oschw.folder.contents import verilog
 from oschw.networks.design import FILE_NAME, Design
 from oschw.synth import measure
-from oschw.verify.choice import require_simulator
+from oschw.verify.simulators import require_simulator
 
 HOPELESS = 1.5
 """A network is not fitted if even its hopeful estimate is this many times the budget."""
@@ -40,7 +40,7 @@ def size(request: api.Request, synth: bool, budget: int | None) -> int:
     if synth:
         tools.require("yosys")
     if budget:
-        hope = import_module(f"oschw.fit.{kind}").estimate(request.job.network_job, request.options)
+        hope = fitter_of(kind).estimate(request.job.network_job, request.options)
         if HOPELESS * budget < hope < math.inf:
             raise UnmetError(f"not fitted: it would need about {hope:.0f} cells or more")
     design = request.fit()

@@ -2,24 +2,22 @@
 
 from itertools import groupby
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from oschw.explore.options import typed
 from oschw.explore.results import Exploration, Explored
 from oschw.networks import KINDS
-from oschw.text import visible
+from oschw.report.console import new_table, plain_console
+from oschw.text import counted, visible
 
 
 def show(found: Exploration) -> None:
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console = plain_console(soft_wrap=True)
     for file in found.files:
         if file.plot:
             _show_points(console, found, file)
-    built = Table("file", "network", f"cells, {found.cells}", "verified", box=box.SIMPLE_HEAD)
-    built.add_column("folder")
+    built = new_table("file", "network", f"cells, {found.cells}", "verified", "folder")
     for file in found.files:
         if core := file.built:
             state = "yes" if core.verified else "no"
@@ -27,19 +25,15 @@ def show(found: Exploration) -> None:
                 visible(file.file), core.network, f"{core.cells}", state, visible(core.folder)
             )
     if built.rows:
-        for column in built.columns:
-            column.overflow = "fold"
         console.print(built)
     if failed := sum(bool(file.error) for file in found.files):
-        console.print(f"{failed} of {len(found.files)} file(s) failed.")
+        console.print(f"{failed} of {counted(len(found.files), 'file')} failed.")
 
 
 def _show_points(console: Console, found: Exploration, file: Explored) -> None:
     console.print(f"{file.name}: iCE40 logic cells, {found.cells}, at {found.effort} effort.")
     kinds = [kind for kind in KINDS if any(point.network == kind for point in file.points)]
-    table = Table(box=box.SIMPLE_HEAD)
-    for title in ("tolerance", *kinds, "plain table, estimated"):
-        table.add_column(title, justify="right")
+    table = new_table(numbers=("tolerance", *kinds, "plain table, estimated"))
     for tolerance, group in groupby(file.points, lambda point: point.tolerance):
         points = list(group)
         least = min((point.cells for point in points if point.cells is not None), default=None)

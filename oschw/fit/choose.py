@@ -2,18 +2,23 @@
 
 import math
 from importlib import import_module
+from types import ModuleType
 
 from oschw.errors import InputError, UnmetError
-from oschw.fit.options import FitOptions
 from oschw.networks import KINDS, Network
+from oschw.options.fit import FitOptions
 from oschw.progress import log, status
 from oschw.spec import Job
 
 
+def fitter_of(kind: str) -> ModuleType:
+    """It has `fit`, and `estimate`: a quick and hopeful count of cells."""
+    return import_module(f"oschw.fit.{kind}")
+
+
 def fit_network(job: Job, options: FitOptions) -> Network:
-    """Each fitter has `fit`, and `estimate`: a quick and hopeful count of cells."""
     kinds = _allowed(options)
-    fitters = {kind: import_module(f"oschw.fit.{kind}") for kind in kinds}
+    fitters = {kind: fitter_of(kind) for kind in kinds}
     if len(kinds) == 1:
         status(f"Fitting the {kinds[0]} network")
         only: Network = fitters[kinds[0]].fit(job, options)

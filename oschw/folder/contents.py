@@ -6,7 +6,7 @@ from pprint import pformat
 from string import Template
 
 from oschw.hdl.core import ports
-from oschw.hdl.files import core_text, hdl_files, hdl_names, top_name
+from oschw.hdl.files import core_text, hdl_files, hdl_names, module_names, top_name
 from oschw.networks.design import FILE_NAME, Design
 
 
@@ -36,7 +36,7 @@ def _fusesoc(design: Design) -> str:
         name=design.name,
         files="\n".join(f"      - {name}" for name in hdl_names(design)),
         file_type="vhdlSource-2008" if design.hdl == "vhdl" else "verilogSource",
-        top=top_name(design) if design.stage else design.name,
+        top=module_names(design)[-1],
         tool="ghdl" if design.hdl == "vhdl" else "icarus",
     )
 

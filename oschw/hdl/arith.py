@@ -1,4 +1,4 @@
-"""Sums, multiplexers and tables.
+"""Sums and multiplexers.
 
 MyHDL converts much signed arithmetic to wrong Verilog without a word: a shifted sum, signed mixed
 with unsigned, wide constants. These blocks avoid all of it with one rule. `wiring.align` alone
@@ -7,7 +7,7 @@ changes a width or a binary point, and every operator works on plain names of on
 
 from collections.abc import Sequence
 
-from myhdl import always_comb, block, concat, intbv, modbv
+from myhdl import always_comb, block, intbv, modbv
 
 from oschw.hdl.signals import (
     Instances,
@@ -18,7 +18,7 @@ from oschw.hdl.signals import (
     same_type,
     wire,
 )
-from oschw.hdl.wiring import bit, constant, copy
+from oschw.hdl.wiring import bit, copy
 
 
 @block
@@ -96,37 +96,12 @@ def select(out: Wire, index: Wire, sources: Sequence[Wire], first: int = 0) -> I
 
 
 @block
-def rom(out: Wire, address: Wire, entries: Sequence[int]) -> Instances:
-    """out = entries[address]. Addresses past the end give the last entry."""
-    table = _Table(int(entry) for entry in entries)
-    if len(set(table)) == 1:
-        return constant(out, table[0])
-    if max(map(abs, table)) >= 1 << 30:  # MyHDL writes such constants with a wrong width
-        return _wide_rom(out, address, table)
-
+def invert_if(out: Wire, control: Wire, source: Wire) -> Instances:
     @always_comb
-    def lookup() -> None:
-        out.next = table[address]
+    def drive() -> None:
+        if control:
+            out.next = ~source
+        else:
+            out.next = source
 
-    return lookup
-
-
-class _Table(tuple[int, ...]):
-    """Past its end it gives its last entry in simulation, as the converted `case` does."""
-
-    def __getitem__(self, index: Wire) -> Wire:
-        return super().__getitem__(min(int(index), len(self) - 1))
-
-
-@block
-def _wide_rom(out: Wire, address: Wire, entries: Sequence[int]) -> Instances:
-    split = len(out) // 2
-    high = wire(f"{label_of(out)}_high", len(out) - split, signed=is_signed(out))
-    low = wire(f"{label_of(out)}_low", split)
-
-    @always_comb
-    def join() -> None:
-        out.next = concat(high, low)
-
-    upper, lower = [e >> split for e in entries], [e % (1 << split) for e in entries]
-    return rom(high, address, upper), rom(low, address, lower), join
+    return drive

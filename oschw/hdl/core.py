@@ -25,7 +25,7 @@ def ports(job: Job) -> dict[str, Wire]:
         wire("m_axis_tdata", job.lanes * job.lane_bits, "Each lane is sign-extended to bytes."),
         flag("m_axis_tlast"),
     ]
-    for port in job.controls.ports(job.bits) if job.controls else ():
+    for port in job.control_ports:
         name, bits = port.name, port.bits
         signals.append(flag(name) if bits is None else wire(name, bits, signed=port.signed))
     return {signal.label: signal for signal in signals}

@@ -1,29 +1,30 @@
 """The HDL files of a design: their names, and their text."""
 
-import textwrap
 from pathlib import Path
 
 from oschw.errors import InputError
 from oschw.hdl import top, vhdl
-from oschw.hdl.convert import COMMENTS, SUFFIXES, convert
+from oschw.hdl.convert import SUFFIXES, convert
 from oschw.hdl.core import core, ports
-from oschw.hdl.header import header
+from oschw.hdl.header import comment, core_header, top_header
 from oschw.networks.design import FILE_NAME, Design
 from oschw.progress import log
 from oschw.stages import Stage
-from oschw.stages.base import hertz
-from oschw.text import printable
 
 
 def top_name(design: Design) -> str:
     return f"{design.name}_top"
 
 
+def module_names(design: Design) -> list[str]:
+    """The core, and then NAME_top if there is one."""
+    return [design.name, *([top_name(design)] if design.stage else [])]
+
+
 def hdl_names(design: Design) -> list[str]:
     """In the order in which they compile."""
-    modules = [design.name, *([top_name(design)] if design.stage else [])]
     package = [vhdl.PACKAGE_FILE] if design.hdl == "vhdl" else []
-    return package + [module + SUFFIXES[design.hdl] for module in modules]
+    return package + [module + SUFFIXES[design.hdl] for module in module_names(design)]
 
 
 def hdl_files(design: Design) -> dict[str, str]:
@@ -44,7 +45,7 @@ def core_text(design: Design) -> str:
     module = convert(
         lambda port: core(port, design.network, job), ports(job), design.name, design.hdl
     )
-    return f"{header(design, COMMENTS[design.hdl])}\n{module}"
+    return f"{comment(core_header(design), design.hdl)}\n{module}"
 
 
 def top_text(design: Design, stage: Stage) -> str:
@@ -52,28 +53,7 @@ def top_text(design: Design, stage: Stage) -> str:
     module = convert(
         lambda port: top.top(port, design.name, job, stage), top.ports(job, stage), name, design.hdl
     )
-    jitter = float(stage.jitter)
-    pace = (
-        f"A sample comes every {stage.period} clocks"
-        + (f" on average, with a jitter of {jitter:.4g} clock(s)" if jitter else "")
-        + ". Reset is synchronous and active high"
-        + (", and the controls are those of the core." if job.controls else ".")
-    )
-    paragraphs = [
-        f"{name}: plays {design.name} at {hertz(stage.rate)} from a clock of {hertz(stage.clock)}.",
-        "",
-        pace,
-        "",
-        *stage.describe(),
-        "",
-        "It is yours to use on any terms. To remake it:",
-    ]
-    lines = [line for text in paragraphs for line in textwrap.wrap(text, 96) or [""]]
-    return comment([*lines, f"$ {design.command}"], COMMENTS[design.hdl]) + f"\n{module}"
-
-
-def comment(lines: list[str], marker: str = "//") -> str:
-    return "".join(f"{marker} {printable(line)}".rstrip() + "\n" for line in lines)
+    return f"{comment(top_header(design, name, stage), design.hdl)}\n{module}"
 
 
 def verilog_of(folder: Path, design: Design) -> dict[str, str]:

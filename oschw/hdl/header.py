@@ -4,10 +4,20 @@ import textwrap
 from importlib.metadata import version
 
 from oschw.networks.design import Design
+from oschw.quantities import hertz
+from oschw.spec import Hdl
+from oschw.stages import Stage
 from oschw.text import printable
 
+WIDTH = 96
 
-def header(design: Design, marker: str = "//") -> str:
+
+def comment(lines: list[str], hdl: Hdl = "verilog") -> str:
+    marker = "--" if hdl == "vhdl" else "//"
+    return "".join(f"{marker} {printable(line)}".rstrip() + "\n" for line in lines)
+
+
+def core_header(design: Design) -> list[str]:
     job, errors = design.job, design.errors()
     several = {"all": "all channels, the first in the low bits", "channel": "one channel, in turn"}
     beat = several[job.beat] if len(job.channels) > 1 else "one sample"
@@ -24,8 +34,7 @@ def header(design: Design, marker: str = "//") -> str:
         "",
         *design.description,
     ]
-    lines = [line for text in paragraphs for line in textwrap.wrap(printable(text), 96) or [""]]
-    lines += _controls(design)
+    lines = _wrapped(paragraphs) + _controls(design)
     lines += ["", "value = code * scale + offset", ""]
     rows = [("channel", "scale", "offset", "tolerance", "worst error", "name")]
     for index, (channel, error) in enumerate(zip(job.channels, errors, strict=True)):
@@ -34,13 +43,30 @@ def header(design: Design, marker: str = "//") -> str:
         worst = f"{error.max_error:.4g} ({error.max_error_lsb:.2f} LSB)"
         rows.append((str(index), *scaling, f"{channel.tolerance:.4g}", worst, f'"{name}"'))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines += ["  ".join(map(str.ljust, row, widths)) for row in rows]
-    lines += [
-        "",
-        f"Made by oschw {version('oschw')} and MyHDL. Use it on any terms. To remake it:",
-        f"$ {design.command}",
-    ]
-    return "".join(f"{marker} {printable(line)}".rstrip() + "\n" for line in lines)
+    return lines + ["  ".join(map(str.ljust, row, widths)) for row in rows] + _origin(design)
+
+
+def top_header(design: Design, name: str, stage: Stage) -> list[str]:
+    jitter = float(stage.jitter)
+    pace = (
+        f"A sample comes every {stage.period} clocks"
+        + (f" on average, with a jitter of {jitter:.4g} clocks" if jitter else "")
+        + ". Reset is synchronous and active high"
+        + (", and the controls are those of the core." if design.job.controls else ".")
+    )
+    rates = f"at {hertz(stage.rate)} from a clock of {hertz(stage.clock)}"
+    return _wrapped(
+        [f"{name}: plays {design.name} {rates}.", "", pace, "", *stage.describe()]
+    ) + _origin(design)
+
+
+def _wrapped(paragraphs: list[str]) -> list[str]:
+    return [line for text in paragraphs for line in textwrap.wrap(printable(text), WIDTH) or [""]]
+
+
+def _origin(design: Design) -> list[str]:
+    made = f"Made by oschw {version('oschw')} and MyHDL. Use it on any terms. To remake it:"
+    return ["", made, f"$ {design.command}"]
 
 
 def _controls(design: Design) -> list[str]:
@@ -49,8 +75,8 @@ def _controls(design: Design) -> list[str]:
     if controls is None:
         return []
     lines = [""]
-    for port in controls.ports(job.bits):
-        wrapped = textwrap.wrap(printable(port.meaning), 87)
+    for port in job.control_ports:
+        wrapped = textwrap.wrap(printable(port.meaning), WIDTH - 9)
         lines += [f"{'' if row else port.name:9}{text}" for row, text in enumerate(wrapped)]
     if job.inner is None:
         return lines
@@ -64,4 +90,4 @@ def _controls(design: Design) -> list[str]:
     if len({len(target) for target in job.targets}) > 1:
         lengths = ", ".join(str(len(target)) for target in job.targets)
         notes.insert(0, f"The patterns take {lengths} samples.")
-    return [*lines, "", *textwrap.wrap(" ".join(notes), 96)]
+    return lines + _wrapped(["", " ".join(notes)])

@@ -12,8 +12,8 @@ from typing import Any
 from myhdl import SignalType
 
 from oschw.hdl.signals import Named, Wire
-from oschw.stages.options import Hdl
-from oschw.text import name_fault
+from oschw.names import name_fault
+from oschw.spec import Hdl
 
 _VHDL_NAMES = re.compile(r"to_(un)?signed|to_integer|shift_(left|right)|rising_edge|true|false|rtl")
 

@@ -12,13 +12,12 @@ import numpy as np
 from pydantic import SerializeAsAny, ValidationError, field_validator
 
 from oschw.errors import InputError
+from oschw.names import name_fault
 from oschw.networks import KINDS, Network, network_class
 from oschw.networks.controls import Sequencer, control_cells, mix, settled, step_bounds
 from oschw.records import Floats, Integers, Record, explain
-from oschw.spec import Job
+from oschw.spec import Hdl, Job
 from oschw.stages import AnyStage
-from oschw.stages.options import Hdl
-from oschw.text import name_fault
 
 FORMAT = 1
 FILE_NAME = "network.json"
@@ -127,7 +126,7 @@ class Design(Record):
 
     def errors(self) -> list[Error]:
         """Each channel's error, over all patterns."""
-        wanted = self.job.replace(target=np.vstack(self.job.targets)).codes
+        wanted = self.job.to_codes(np.vstack(self.job.targets))
         difference = np.vstack(self.patterns) - wanted
         worst, mean = np.abs(difference).max(axis=0).tolist(), difference.mean(axis=0).tolist()
         return [

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from oschw.controls import ControlOptions
-from oschw.options import JobOptions
+from oschw.options.controls import ControlOptions
+from oschw.options.job import JobOptions
 from oschw.planning.controls import plan_controls, wants_controls
-from oschw.planning.job import check_size, count_samples, plan_target
+from oschw.planning.job import plan_target
+from oschw.planning.samples import check_size, count_samples
 from oschw.spec import Job
 from oschw.trajectory import Trajectory
 
@@ -20,6 +21,3 @@ def plan(trajectories: Trajectory | Sequence[Trajectory], options: JobOptions) -
     samples, cycles = count_samples(trajectory, options)
     check_size(samples, len(trajectory.names))
     return plan_target(trajectory, trajectory.resample(samples, cycles), cycles, options)
-
-
-__all__ = ["count_samples", "plan", "plan_target"]

@@ -5,16 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oschw.controls import ControlOptions, Controls
+from oschw.controls import Controls
 from oschw.errors import InputError
-from oschw.options import JobOptions, flag_of
+from oschw.options.controls import ControlOptions
+from oschw.options.job import JobOptions
 from oschw.planning.grid import aim, shift_for
-from oschw.planning.job import check_size, plan_target
+from oschw.planning.job import plan_target
+from oschw.planning.noise import warn_of_noise
 from oschw.planning.patterns import Pattern, match
+from oschw.planning.samples import check_size
 from oschw.planning.timing import with_timing
 from oschw.records import Floats
 from oschw.spec import MAX_BITS, Channel, Job
-from oschw.trajectory import Trajectory, warn_of_noise
+from oschw.text import counted, flag_of
+from oschw.trajectory import Trajectory
 
 LEAST_RAMP = 16
 
@@ -80,13 +84,14 @@ def _pose(park: str | tuple[float, ...], target: Floats) -> Floats:
     count = target.shape[1]
     if len(park) not in (1, count):
         raise InputError(
-            f"--park has {len(park)} values for {count} channel(s); give 1, {count} or first"
+            f"--park has {len(park)} values for {counted(count, 'channel')}; "
+            f"give one, one for each, or first"
         )
     return np.broadcast_to(park, count)
 
 
 def _park_codes(job: Job, pose: Floats) -> list[int]:
-    codes, half = _codes(job, pose).round(), 1 << job.bits - 1
+    codes, half = job.to_codes(pose).round(), 1 << job.bits - 1
     for channel, value, code in zip(job.channels, pose, codes, strict=True):
         if abs(code) > half:
             low, high = (channel.offset + end * channel.scale for end in (-half, half))
@@ -97,22 +102,17 @@ def _park_codes(job: Job, pose: Floats) -> list[int]:
     return [min(int(code), half - 1) for code in codes]
 
 
-def _codes(job: Job, values: Floats) -> Floats:
-    return (values - [c.offset for c in job.channels]) / [c.scale for c in job.channels]
-
-
 def _inner_job(job: Job, patterns: Sequence[Pattern], slots: int, options: JobOptions) -> Job:
     """Every channel of every pattern on the grid of slots, a channel's patterns side by side."""
     controls, count = job.controls, len(job.channels)
     assert controls is not None
     columns, half = {}, 1 << job.bits - 1
     for p, (pattern, target) in enumerate(zip(patterns, job.targets, strict=True)):
-        smooth = _codes(job, pattern.sampled(slots, options)).clip(-half, half)
-        wanted = _codes(job, target)
+        smooth = job.to_codes(pattern.sampled(slots, options)).clip(-half, half)
+        wanted = job.to_codes(target)
         used = controls.pace.slots(p, len(target), slots - 1) if controls.pace else np.arange(slots)
-        for c, tolerance in enumerate(
-            channel.tolerance / channel.scale for channel in job.channels
-        ):
+        for c, channel in enumerate(job.channels):
+            tolerance = channel.tolerance / channel.scale
             columns[c, p] = aim(smooth[:, c], wanted[:, c], used, tolerance, controls)
     order = sorted(columns)
     target = np.column_stack([columns[key][0] for key in order])

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from oschw.controls import Controls, Pace
-from oschw.options import MAX_SAMPLES
-from oschw.planning.job import MAX_VALUES
+from oschw.options.job import MAX_SAMPLES
+from oschw.planning.samples import MAX_VALUES
 from oschw.records import Floats, Integers
 
 FINEST = 16

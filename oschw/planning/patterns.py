@@ -8,8 +8,9 @@ import numpy as np
 
 from oschw.controls import MAX_PATTERNS
 from oschw.errors import InputError
-from oschw.options import JobOptions
-from oschw.planning.job import PERIOD_ERROR, check_range, count_samples, within_range
+from oschw.options.job import JobOptions
+from oschw.planning.channels import check_range, within_range
+from oschw.planning.samples import PERIOD_ERROR, count_samples
 from oschw.progress import log
 from oschw.records import Floats
 from oschw.trajectory import Trajectory

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from oschw.errors import InputError, UnmetError
+from oschw.options.job import Scales
+from oschw.options.stages import Settings, StageOptions
+from oschw.quantities import hertz
 from oschw.records import Floats
 from oschw.spec import MAX_BITS, ROUNDING
-from oschw.stages.base import hertz
-from oschw.stages.options import Scales, Settings, StageOptions
 from oschw.stages.servo import Servo
 from oschw.trajectory import Trajectory
 

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from oschw.errors import InputError, UnmetError
-from oschw.options import Options, flag_of
+from oschw.options import Options
 from oschw.planning.servos import plan_servos
 from oschw.progress import log
+from oschw.quantities import hertz
 from oschw.records import Floats
 from oschw.spec import Job
 from oschw.stages import AnyStage, I2s, Paced, Parallel, Pdm, Pwm, Servos, Spi, Stage
-from oschw.stages.base import hertz
+from oschw.text import flag_of
 from oschw.trajectory import Trajectory
+from oschw.trajectory.units import largest_alike
 
 SERVO_RATE = 50.0
 SERVO_OPTIONS = ("units", "pulse", "centre", "degree", "reverse")
@@ -89,13 +91,7 @@ def _tolerances(patterns: Sequence[Trajectory], options: Options) -> Floats:
     asked, extents = options.tolerance, np.ptp(patterns[0].values, axis=0)
     if not asked.percent:
         return np.full(len(extents), asked.amount)
-    return np.maximum(extents, _largest(patterns[0], extents) / 4) * asked.amount / 100
-
-
-def _largest(trajectory: Trajectory, values: Floats) -> Floats:
-    """For each channel, the largest of the values of those in the same unit."""
-    units = np.array(trajectory.units)
-    return np.array([values[units == unit].max() for unit in units])
+    return np.maximum(extents, largest_alike(extents, patterns[0].units) / 4) * asked.amount / 100
 
 
 def _dac_bits(
@@ -116,7 +112,7 @@ def _dac_bits(
     elif options.range == "each":
         spans = np.ptp(first.values, axis=0)
     else:
-        spans = 2 * _largest(first, np.abs(first.values).max(axis=0))
+        spans = 2 * largest_alike(np.abs(first.values).max(axis=0), first.units)
     steps = (2 * spans / np.where(tolerances > 0, tolerances, np.inf)).max()
     enough = min(math.ceil(math.log2(max(steps, 256))), options.bits)
     fitting = int(clocks).bit_length() - 1

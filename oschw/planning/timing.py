@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from oschw.controls import ControlOptions, Controls
+from oschw.controls import Controls
 from oschw.errors import InputError, UnmetError
-from oschw.options import JobOptions
+from oschw.options.controls import ControlOptions
+from oschw.options.job import JobOptions
 from oschw.planning.grid import choose_span, pace_of
 from oschw.progress import log
 from oschw.records import Floats
 from oschw.spec import Job
+from oschw.text import counted
 
 MOST_COUNTED = 64
 """The longest fade that is blended by repeated addition."""
@@ -25,8 +27,8 @@ def with_timing(
     speeds = asked.speed and (round(asked.speed[0] * one), round(asked.speed[1] * one))
     if asked.speed and job.periodic and asked.speed[1] > max(min(steps) / 2, 1):
         raise InputError(
-            f"at --speed {asked.speed[1]:g} a period of {min(steps)} sample(s) would pass in less "
-            "than two; lower --speed or give more --samples"
+            f"at --speed {asked.speed[1]:g} a period of {counted(min(steps), 'sample')} would pass "
+            "in less than two; lower --speed or give more --samples"
         )
     if speeds or controls.holds or min(steps) < max(steps):
         controls = controls.replace(pace=pace_of(max(steps), steps, speeds, one))
@@ -88,7 +90,7 @@ def _advise(controls: Controls, count: int) -> None:
 
 def _slope(job: Job, target: Floats) -> float:
     """A typical channel's largest step, in tolerances."""
-    steps = np.abs(np.diff(job.replace(target=target).codes, axis=0))
+    steps = np.abs(np.diff(job.to_codes(target), axis=0))
     return float(np.mean(steps.max(axis=0, initial=0) / job.tolerances))
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from oschw.networks.bank import Bank
 from oschw.networks.bank.oscillator import signed_bits
+from oschw.quantities import hertz
 from oschw.spec import Job
-from oschw.stages.base import hertz
 
 
 def picture(network: Bank, job: Job) -> dict[str, Any]:

@@ -43,22 +43,20 @@ def control_report(design: Design) -> ControlReport | None:
     job, controls = design.job, design.job.controls
     if controls is None:
         return None
-    scales = np.array([channel.scale for channel in job.channels])
-    offsets = np.array([channel.offset for channel in job.channels])
     patterns = zip(controls.names, job.targets, design.patterns, strict=True)
     return ControlReport(
-        ports=[asdict(port) for port in controls.ports(job.bits)],
+        ports=[asdict(port) for port in job.control_ports],
         patterns=[
             PatternReport(
                 name=name,
                 samples=len(target),
-                max_error=np.abs(codes * scales + offsets - target).max(axis=0).tolist(),
+                max_error=np.abs(job.to_values(codes) - target).max(axis=0).tolist(),
             )
             for name, target, codes in patterns
         ],
         fade=controls.fade if controls.others else None,
         ramp=controls.ramp if controls.ramps else None,
         slots=job.network_job.samples,
-        max_step=(design.step_bounds * scales).tolist(),
+        max_step=(design.step_bounds * job.scales).tolist(),
         max_step_lsb=design.step_bounds.tolist(),
     )

@@ -11,11 +11,11 @@ from markupsafe import Markup
 
 from oschw.hdl.convert import SUFFIXES
 from oschw.networks.design import Design
+from oschw.quantities import hertz
 from oschw.report import curves, ports, timing
 from oschw.report.figures import svg_of
 from oschw.report.plot import FINE
 from oschw.report.views import views
-from oschw.stages.base import hertz
 from oschw.text import visible
 
 if TYPE_CHECKING:

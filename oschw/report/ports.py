@@ -1,4 +1,4 @@
-"""The modules of a design as their user meets them: ports, and an instantiation to paste."""
+"""The modules of a design as their user meets them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from oschw.hdl import core, top
 from oschw.hdl.files import top_name
 from oschw.hdl.signals import Wire, is_signed
 from oschw.networks.design import Design
+from oschw.report.instantiation import in_verilog, in_vhdl
 from oschw.spec import Job
 from oschw.text import printable
 
@@ -57,7 +58,7 @@ def _ports(signals: dict[str, Wire], outputs: Collection[str], job: Job) -> list
         "m_axis_tdata": f"{data}.",
         "m_axis_tlast": f"Marks the last beat of {'a period' if job.periodic else 'the run'}.",
     }
-    controls = {port.name: port for port in job.controls.ports(job.bits)} if job.controls else {}
+    controls = {port.name: port for port in job.control_ports}
     return [
         controls.get(name)
         or Port(
@@ -82,42 +83,5 @@ def _interface(design: Design, module: str, ports: list[Port], lanes: int) -> In
         (f"{module}_ch{k}", *lane_of(job, k), printable(channel.name))
         for k, channel in enumerate(job.channels if lanes == len(job.channels) else ())
     ]
-    write = _vhdl if design.hdl == "vhdl" else _verilog
+    write = in_vhdl if design.hdl == "vhdl" else in_verilog
     return Interface(module, ports, "\n".join(write(module, own, nets, slices)).strip())
-
-
-Slices = list[tuple[str, int, int, str]]
-"""Each channel's net, its highest and lowest bit, and its name."""
-
-
-def _verilog(module: str, ports: list[Port], nets: dict[str, str], slices: Slices) -> list[str]:
-    lines = []
-    for port in ports:
-        kind = "signed " * port.signed + (f"[{port.bits - 1}:0] " if port.bits else "")
-        value = "" if port.output else f" = {port.bits or 1}'{'d' if port.bits else 'b'}{port.rest}"
-        lines.append(f"wire {kind}{nets[port.name]}{value};")
-    longest = max(map(len, nets))
-    pins = ",\n".join(f"    .{name:{longest}} ({net})" for name, net in nets.items())
-    lines += ["", f"{module} u_{module} (\n{pins}\n);", ""]
-    return lines + [
-        f'wire signed [{high - low}:0] {net} = {module}_tdata[{high}:{low}];  // "{name}"'
-        for net, high, low, name in slices
-    ]
-
-
-def _vhdl(module: str, ports: list[Port], nets: dict[str, str], slices: Slices) -> list[str]:
-    lines = ["-- Before `begin`; needs ieee.std_logic_1164 and ieee.numeric_std."]
-    for port in ports:
-        kind = f"std_logic_vector({port.bits - 1} downto 0)" if port.bits else "std_logic"
-        rest = f'"{port.rest:0{port.bits}b}"' if port.bits else f"'{port.rest}'"
-        lines.append(f"signal {nets[port.name]} : {kind}{'' if port.output else f' := {rest}'};")
-    lines += [
-        f'signal {net} : signed({high - low} downto 0);  -- "{name}"'
-        for net, high, low, name in slices
-    ]
-    longest = max(map(len, nets))
-    pins = ",\n".join(f"    {name:{longest}} => {net}" for name, net in nets.items())
-    lines += ["", "-- After `begin`.", f"u_{module} : entity work.{module} port map (\n{pins}\n);"]
-    return lines + [
-        f"{net} <= signed({module}_tdata({high} downto {low}));" for net, high, low, _ in slices
-    ]

@@ -1,23 +1,18 @@
 """A report for the terminal."""
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
+from oschw.report.console import new_table, plain_console
 from oschw.report.summary import Report
-from oschw.text import visible
+from oschw.text import counted, visible
 
 
 def show(report: Report) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = plain_console()
     run = "periodic" if report.periodic else "played once"
     console.print(
         f"{report.name}: {report.samples} samples, {run}; {report.network} network of "
         f"{report.units} units, about {report.estimated_cells} iCE40 cells."
     )
-    table = Table("channel", box=box.SIMPLE_HEAD)
-    for title in ("tolerance", "worst error", "in LSBs", "mean error"):
-        table.add_column(title, justify="right")
+    table = new_table("channel", numbers=("tolerance", "worst error", "in LSBs", "mean error"))
     for c in report.channels:
         table.add_row(
             visible(f"{c.name} ({c.unit})" if c.unit else c.name),
@@ -30,10 +25,9 @@ def show(report: Report) -> None:
     if any(channel.floored for channel in report.channels):
         console.print("* One LSB: the channel is constant, or much narrower than the widest.")
     plain = report.plain_table
-    console.print(
-        f"A plain table would take about {plain.cells_in_logic} cells, or "
-        f"{plain.cells_beside_ram} and {plain.block_rams} block RAM(s)."
-    )
+    in_ram = f", or {plain.cells_beside_ram} beside {counted(plain.block_rams, 'block RAM')}"
+    in_ram *= bool(plain.block_rams)
+    console.print(f"A plain table would take about {plain.cells_in_logic} cells{in_ram}.")
     if report.controls:
         console.print(report.controls.summary())
     if report.stage:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oschw.networks.design import Design
+from oschw.quantities import hertz
 from oschw.records import Floats
 from oschw.report.curves import CLOSE_UP, WIDTHS, Curve, close_up, percent
 from oschw.report.plot import Axis, Plot, line, margin, padded, round_ticks
-from oschw.stages.base import hertz
 
 WIDTH, HEIGHT = WIDTHS[2], 300
 PEN = 1.5

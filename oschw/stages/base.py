@@ -97,9 +97,3 @@ class Stage(Record):
             "jitter": float(self.jitter) / self.clock,
             "pins": {name: width or 1 for name, width in self.pins.items()},
         }
-
-
-def hertz(rate: float) -> str:
-    """A rate as one would type it, such as `44.1kHz`."""
-    size, prefix = (1e6, "M") if rate >= 1e6 else (1e3, "k") if rate >= 1e3 else (1, "")
-    return f"{rate / size:.10g}{prefix}Hz"

@@ -6,7 +6,8 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from oschw.stages.base import Stage, hertz
+from oschw.quantities import hertz
+from oschw.stages.base import Stage
 
 
 class Paced(Stage):

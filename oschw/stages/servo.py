@@ -90,9 +90,8 @@ class Servos(Stage):
                     f"--park gives {job.channels[index].name} a pulse of "
                     f"{self._micros(widths[index])}, beyond its limits; move it or widen --pulse"
                 )
-        scales = [channel.scale for channel in job.channels]
         for target in job.targets:
-            widths = self.widths(target / scales)
+            widths = self.widths(job.to_codes(target))
             beyond = np.maximum(self.column("low") - widths, widths - self.column("high"))
             sample, index = np.unravel_index((beyond / job.tolerances).argmax(), beyond.shape)
             if beyond[sample, index] > job.tolerances[index]:

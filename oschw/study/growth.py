@@ -3,10 +3,10 @@
 import numpy as np
 
 from oschw.fit.bank import fit, polynomial_bank
-from oschw.fit.options import FitOptions
 from oschw.networks.bank import Spectrum
 from oschw.networks.bank.oscillator import signed_bits
 from oschw.networks.bank.spectrum import radians, stiffness
+from oschw.options.fit import FitOptions
 from oschw.records import Floats
 from oschw.spec import Channel, Job
 from oschw.study.families import CHIRP, SAMPLES, TIME

@@ -8,8 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from oschw.fit.options import FitOptions
 from oschw.fit.rings import fit
+from oschw.options.fit import FitOptions
 from oschw.records import Floats
 from oschw.study.rings_curves import job_of, percent_off, rose
 from oschw.study.rings_rivals import HIDDEN, UNITS, iterate_map, play_network, train
@@ -53,7 +53,7 @@ def double_eight(short: bool) -> Section:
         machine, start = network.cycle(job).machine, network.cycle(job).start
         states = zip(range(PERIODS * samples), machine.run(start), strict=False)
         played = [[values[name] for name in machine.net.outputs] for _, (_, values) in states]
-        return np.array(played) * [channel.scale for channel in job.channels]
+        return job.to_values(played)
 
     methods: dict[str, tuple[Outcome, int]] = {}
     for adam, name in (False, "BPTT, plain descent"), (True, "BPTT, Adam"):

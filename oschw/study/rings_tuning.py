@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from oschw.fit.options import FitOptions
 from oschw.fit.rings.assemble import control_of
 from oschw.fit.rings.blend import Mix, tune_together
 from oschw.fit.rings.effort import EFFORTS, Effort
 from oschw.fit.rings.leaf import fit_leaf
 from oschw.fit.rings.modules import Divider
 from oschw.fit.rings.scales import SHORTEST, goal_of, room_of
+from oschw.options.fit import FitOptions
 from oschw.records import Floats
 from oschw.study.rings_curves import circles, job_of, pebble, percent_off, rose
 from oschw.study.section import Row, Section, panels

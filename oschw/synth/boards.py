@@ -1,15 +1,12 @@
 """Boards, and which of their pins a design gets. The pin numbers are those of amaranth-boards and
 litex-boards."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from oschw.errors import InputError, UnmetError
-from oschw.hdl.board import Input
-from oschw.records import Record
-from oschw.synth.parts import ECP5, ICE40, Family
+from oschw.errors import UnmetError
+from oschw.hdl.wrappers.pins import Input
 
 ON_BUTTONS = ("trigger", "park", "pattern")
 """The controls that get a button while there is one, in this order."""
@@ -22,15 +19,6 @@ class Site:
     """As printed on the board."""
     pull: Literal["UP", "DOWN", "NONE"] = "NONE"
     standard: str = "LVCMOS33"
-
-
-class Pin(Record):
-    """A row of the pin table."""
-
-    port: str
-    pin: str
-    label: str
-    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -126,40 +114,3 @@ def assign(
             wired.append(replace(control, low=free[0].pull == "UP", relative=True, settles=settles))
             sites |= {bit: free.pop(0) for bit in bit_names(wired[-1].port, control.bits)}
     return wired, sites
-
-
-def pin_file(family: Family, sites: dict[str, Site]) -> str:
-    lines = []
-    for port, site in sites.items():
-        if family is ICE40:  # it has no pull-downs; the boards' buttons have their own
-            lines.append(f"set_io {'-pullup yes ' * (site.pull == 'UP')}{port} {site.pin}")
-        elif family is ECP5:
-            lines.append(f'LOCATE COMP "{port}" SITE "{site.pin}";')
-            lines.append(f'IOBUF PORT "{port}" IO_TYPE={site.standard} PULLMODE={site.pull};')
-        else:
-            lines.append(f'IO_LOC "{port}" {site.pin};')
-            lines.append(f'IO_PORT "{port}" IO_TYPE={site.standard} PULL_MODE={site.pull};')
-    return "".join(f"{line}\n" for line in lines)
-
-
-def read_pins(
-    origin: str, text: str, inputs: Sequence[Input], outputs: dict[str, int]
-) -> tuple[list[Input], dict[str, Site]]:
-    """The same for a user's pin file. It wires an input by naming it, with `_n` if active low."""
-    placement = (
-        r'(?im)^[ \t]*(?:set_io(?:\s+-pullup\w*\s+\w+|\s+-nowarn)*|LOCATE\s+COMP|IO_LOC)\s+"?'
-        r'([\w\[\]]+)"?\s+(?:SITE\s+)?"?(\w+)'
-    )
-    placed = dict(re.findall(placement, text))
-    ports = {port.partition("[")[0] for port in placed}
-    wired = [
-        replace(each, low=low, relative=low, settles=each.name not in ("rst", "trigger"))
-        for each in inputs
-        for low in [f"{each.name}_n" in ports]
-        if low or each.name in ports
-    ]
-    widths = {"clk": 1} | {each.port: each.bits for each in wired} | outputs
-    wanted = [bit for port, bits in widths.items() for bit in bit_names(port, bits)]
-    if missing := [bit for bit in wanted if bit not in placed]:
-        raise InputError(f"{origin} gives no pin to {', '.join(missing)}; add a line for each")
-    return wired, {bit: Site(placed[bit], "") for bit in wanted}

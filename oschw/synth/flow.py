@@ -90,7 +90,7 @@ def _synthesize(
         f"delete -port {ports}",
         "write_json inner.json",
     ]
-    tools.run("yosys", ["-q", "-p", "; ".join(script)], folder)
+    tools.yosys(script, folder)
 
 
 def _nextpnr(folder: Path, part: Part, options: Sequence[str], seconds: float | None = None) -> Any:

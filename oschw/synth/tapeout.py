@@ -1,48 +1,24 @@
-"""Tiny Tapeout: the pins of a design, its project file, and an estimate of its area."""
+"""From a build folder to a Tiny Tapeout project."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from oschw import tools
 from oschw.errors import UnmetError
-from oschw.hdl.board import Input
-from oschw.progress import status
-from oschw.records import Record
+from oschw.folder.publish import publish
+from oschw.hdl.convert import convert
+from oschw.hdl.files import hdl_names, top_name, verilog_of
+from oschw.hdl.header import comment
+from oschw.hdl.wrappers.chip import chip_ports, chip_top
+from oschw.hdl.wrappers.pins import Input, inputs_of, outputs_of
+from oschw.networks.design import Design
+from oschw.stages import Stage
+from oschw.synth.area import Area, estimate
 from oschw.synth.boards import Site, bit_names
+from oschw.synth.results import Synthesis, pin_table
 
 NAME = "tinytapeout"
-SITE_AREA = 0.46 * 2.72
-"""Square micrometres. Every cell of sky130_fd_sc_hd is a whole number of sites wide."""
-SITES = {
-    **dict.fromkeys(["NOT", "NAND", "NOR"], 3),
-    **dict.fromkeys(["AOI3", "OAI3"], 4),
-    **dict.fromkeys(["AND", "OR", "ANDNOT", "ORNOT", "OAI4"], 5),
-    **{"AOI4": 6, "XOR": 7, "XNOR": 7, "NMUX": 8, "MUX": 9, "DFF_P": 16},
-}
-"""For each of Yosys's gates, the smallest cell that does its work."""
-TILES = {
-    "1x1": 161.00 * 111.52,
-    "1x2": 161.00 * 225.76,
-    "2x2": 334.88 * 225.76,
-    "3x2": 508.76 * 225.76,
-    "4x2": 682.64 * 225.76,
-    "6x2": 1030.40 * 225.76,
-    "8x2": 1378.16 * 225.76,
-}
-DENSITY = 0.6
-"""The share of a tile that the project template fills with cells."""
-
-
-class Area(Record):
-    gates: int
-    flip_flops: int
-    square_microns: int
-    tiles: str
-    filled: float
-    """The share of those tiles that the cells cover."""
 
 
 def assign(inputs: Sequence[Input], outputs: dict[str, int]) -> tuple[list[Input], dict[str, Site]]:
@@ -62,42 +38,6 @@ def assign(inputs: Sequence[Input], outputs: dict[str, int]) -> tuple[list[Input
             wired.append(replace(control, relative=True, settles=control.bits > 1))
             placed |= {bit: free.pop(0) for bit in bit_names(control.name, control.bits)}
     return wired, {port: Site(pin, "") for port, pin in placed.items()}
-
-
-def estimate(verilog: str, top: str) -> Area:
-    """Map to simple gates and add up their areas. Clock and hold buffers come on top."""
-    status("Mapping to standard cells")
-    gates = ",".join(gate for gate in SITES if gate not in ("NOT", "DFF_P"))
-    script = [
-        "read_verilog core.v",
-        f"hierarchy -top {top}",
-        "setattr -mod -unset keep_hierarchy",  # a chip has no LUTs to keep
-        f"synth -flatten -noabc -top {top}",
-        "dfflegalize -cell $_DFF_P_ x",
-        f"abc -g {gates}",
-        "opt_clean -purge",
-        "tee -q -o cells.json stat -json",
-    ]
-    with TemporaryDirectory() as name:
-        Path(name, "core.v").write_text(verilog)
-        tools.run("yosys", ["-q", "-p", "; ".join(script)], Path(name))
-        found = json.loads(Path(name, "cells.json").read_text())["design"]["num_cells_by_type"]
-    counts = {kind.strip("$_"): count for kind, count in found.items() if kind.startswith("$_")}
-    area = SITE_AREA * sum(SITES[kind] * count for kind, count in counts.items())
-    tiles = next((name for name, size in TILES.items() if area <= DENSITY * size), None)
-    if tiles is None:
-        raise UnmetError(
-            f"{top} does not fit: its cells cover about {area:,.0f} um^2, and the most tiles hold "
-            f"{DENSITY * max(TILES.values()):,.0f}. Build with a wider --tolerance"
-        )
-    flip_flops = counts.get("DFF_P", 0)
-    return Area(
-        gates=sum(counts.values()) - flip_flops,
-        flip_flops=flip_flops,
-        square_microns=round(area),
-        tiles=tiles,
-        filled=round(area / TILES[tiles], 2),
-    )
 
 
 def project_file(
@@ -120,3 +60,30 @@ def project_file(
     lines = ["project:", *(f"  {key}: {json.dumps(value)}" for key, value in project.items())]
     lines += ["", "pinout:", *(f"  {pin}: {json.dumps(ports.get(pin, ''))}" for pin in pins)]
     return "\n".join([*lines, "", "yaml_version: 6\n"])
+
+
+def project_of(folder: Path, design: Design, stage: Stage) -> Synthesis:
+    job, module = design.job, f"tt_um_{design.name}"
+    wired, sites = assign(inputs_of(job), outputs_of(job, stage))
+    wrapper = comment(
+        [f"{top_name(design)} on the pins of Tiny Tapeout; info.yaml lists them.", ""]
+    )
+    wrapper += convert(
+        lambda port: chip_top(port, top_name(design), job, stage, wired),
+        chip_ports(),
+        module,
+    )
+    sources = verilog_of(folder, design) | {f"{module}.v": wrapper}
+    area = estimate("\n".join(sources.values()), module)
+    info = project_file(module, stage.describe()[0], stage.clock, [*sources], sites, area)
+    files = {name: text for name, text in sources.items() if name not in hdl_names(design)}
+    files["info.yaml"] = info
+    publish(folder, files, replace=False)
+    return Synthesis(
+        module=module,
+        part="sky130_fd_sc_hd",
+        cells=area.gates + area.flip_flops,
+        area=area,
+        pins=pin_table(design, wired, sites),
+        files=tuple(str(folder / name) for name in files),
+    )

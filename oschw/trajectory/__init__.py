@@ -5,7 +5,7 @@ takes the cycle and settles the ends.
 """
 
 from oschw.trajectory.inspection import Inspection, Survey, inspect, survey
-from oschw.trajectory.loading import load, warn_of_noise
+from oschw.trajectory.loading import load
 from oschw.trajectory.model import Trajectory
 from oschw.trajectory.options import ReadOptions
 from oschw.trajectory.recording import Source
@@ -19,5 +19,4 @@ __all__ = [
     "inspect",
     "load",
     "survey",
-    "warn_of_noise",
 ]

@@ -1,12 +1,18 @@
 """The mean cycle of a recording whose rate may wander."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from oschw.errors import InputError
+from oschw.progress import log
 from oschw.records import Floats
-from oschw.trajectory.alignment import Alignment
+from oschw.text import counted
+from oschw.trajectory.alignment import Alignment, align, cycle_length
+from oschw.trajectory.angles import whole_turns
 from oschw.trajectory.interpolation import interpolate
+from oschw.trajectory.recording import Recording
+from oschw.trajectory.timing import Timing
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,3 +97,67 @@ def _seam(cycles: Floats, mean: Floats) -> Floats:
     # At an edge, the step depends on which side of it a row happens to fall.
     is_smooth = np.abs(steps).max(axis=0) < 0.2 * np.ptp(cycles, axis=(0, 1))
     return np.where(is_smooth, steps.mean(axis=0) - (mean[0] - mean[-1]), 0.0)
+
+
+def one_cycle(recording: Recording, wanted: str | float) -> tuple[Recording, Cycle]:
+    """A recording of the mean cycle alone."""
+    even = recording.evenly_spaced()
+    timing, origin = even.timing, even.table.origin
+    whole = timing.text(len(even.values) * timing.step)
+    period = cycle_length(even.values) if isinstance(wanted, str) else wanted / timing.step
+    if period is None:
+        raise InputError(
+            f"{origin}: no cycle repeats in these {whole}; give its length, as in --cycle "
+            f"{'1.2s' if timing.timed else '100'}, pick the channels that repeat with --columns, "
+            "or leave --cycle out to take the whole file"
+        )
+    if not 2 <= period <= len(even.values) * 1.02:
+        raise InputError(
+            f"{origin}: --cycle is {timing.text(period * timing.step)}, but must lie between "
+            f"{timing.text(2 * timing.step)} and the recording's {whole}"
+        )
+    cycle = mean_cycle(even.values, align(even.values, period, exact=wanted != "auto"))
+    length = (cycle.period if wanted == "auto" else period) * timing.step
+    values, rows = cycle.values, len(cycle.values)
+
+    log.info(_summary(even, cycle))
+    # A shaft that turns is no drift.
+    turned = whole_turns(cycle.drift, even.turns)
+    values = values + turned * (
+        np.arange(rows)[:, None] / rows - (cycle.count + cycle.outliers) / 2
+    )
+    if (irregular := cycle.spread > 0.5 * np.ptp(values, axis=0)).any():
+        log.warning(
+            f"{origin}: the cycles differ too much in {even.listed(irregular)} for their mean to "
+            "stand for them; --columns picks the channels that repeat"
+        )
+    if (drifting := (cycle.drift != 0) & (turned == 0)).any():
+        k = int(np.abs(cycle.drift * drifting).argmax())
+        log.warning(
+            f"{origin}: removed a ramp under the cycle of {even.listed(drifting)} "
+            f"({even.names[k]} gains {cycle.drift[k]:+.3g} in each cycle)"
+        )
+    table = replace(
+        even.table,
+        origin=f"the mean cycle of {origin}",
+        lines=None,
+        closing_row=False,
+        last_hold=None,
+    )
+    one = Timing.even(rows, length / rows, timing.timed)
+    return replace(even, values=values, timing=one, table=table, curve=None), cycle
+
+
+def _summary(recording: Recording, cycle: Cycle) -> str:
+    period = recording.timing.text(cycle.period * recording.timing.step)
+    text = f"Took the mean of {counted(cycle.count, 'cycle')} of {period}"
+    if cycle.outliers:
+        text += f", without {cycle.outliers} unlike the rest"
+    if cycle.count == 1:
+        return text + "."
+    k = int(cycle.spread.argmax())
+    share = cycle.spread[k] / (np.ptp(recording.values[:, k]) or 1)
+    return (
+        f"{text}; their spread is {cycle.period_spread / cycle.period:.1%} in length and "
+        f"{cycle.spread[k]:.2g} rms in {recording.names[k]} ({share:.1%} of its range)."
+    )

@@ -4,6 +4,7 @@ import numpy as np
 
 from oschw.records import Floats
 from oschw.trajectory.timing import Timing
+from oschw.trajectory.units import largest_alike
 
 _NEAR = 3
 """Steps at each end by which the gap between the ends is judged."""
@@ -70,8 +71,7 @@ def jumps(values: Floats, missed: Floats, noise: Floats) -> np.ndarray:
 def join(values: Floats, missed: Floats, jumping: np.ndarray, units: tuple[str, ...]) -> bool:
     """Whether the ends join. A stride cut from a recording does, though some joints miss."""
     ranges = np.ptp(values, axis=0)
-    kinds = np.array(units)
-    widest = np.array([ranges[kinds == unit].max() for unit in units])
+    widest = largest_alike(ranges, units)
     shares = np.abs(missed[jumping]) / np.maximum(ranges, 0.25 * widest)[jumping]
     moving = (ranges > 0).sum()
     return bool(

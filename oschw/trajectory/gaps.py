@@ -9,9 +9,10 @@ import numpy as np
 from oschw.errors import InputError
 from oschw.progress import log
 from oschw.records import Floats
+from oschw.text import quoted
 from oschw.trajectory.interpolation import interpolate
 from oschw.trajectory.limits import MAX_MAGNITUDE
-from oschw.trajectory.table import Column, Table, quoted
+from oschw.trajectory.table import Column, Table
 
 UNSET = "*"
 """In a keyframe file, a joint that this frame leaves on its way."""

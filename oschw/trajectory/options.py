@@ -4,14 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from oschw.quantities import Seconds, quantity, span
+from oschw.quantities import Seconds, items, quantity, span
 from oschw.records import Record
 from oschw.trajectory.units import SECONDS, unit_of
-
-
-def _listed(value: Any) -> Any:
-    items = value.split(",") if isinstance(value, str) else value
-    return tuple(str(item).strip() for item in items) if isinstance(items, list | tuple) else items
 
 
 def _auto_or_length(value: Any) -> Any:
@@ -51,7 +46,7 @@ class ReadOptions(Record):
     """auto or a period: take the mean cycle of a longer recording. Without time, it is in rows."""
     close_loop: bool = False
     """Spread a gap between the ends over the period."""
-    columns: Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)] | None = None
+    columns: Annotated[tuple[str, ...], BeforeValidator(items), Field(min_length=1)] | None = None
     """The channels, by name or by column number from 1, such as hip,knee or 2,5-7 or 'Left*'."""
     duration: Seconds | None = None
     """The length of one period or of the run, such as 1.5s. By default, the file's."""

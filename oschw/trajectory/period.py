@@ -118,9 +118,7 @@ def _first_match(signal: Floats) -> float | None:
 def _limits(signal: Floats, difference: Floats, noise: float) -> Floats:
     """For each shift, the mismatch that chance would seldom get below."""
     rows, shifts = len(signal), np.arange(len(difference))
-    memory = int((difference > 0.63).argmax()) or len(
-        difference
-    )  # rows over which values are alike
+    memory = int((difference > 0.63).argmax()) or len(difference)  # rows that are alike
     covariance = signal.T @ signal
     independent = np.trace(covariance) ** 2 / max((covariance**2).sum(), 1e-300)
     chance = np.sqrt(memory / (rows - shifts) / max(independent, 1))

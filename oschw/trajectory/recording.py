@@ -1,30 +1,28 @@
 """A recording: the chosen channels of a source, checked, with each row's time."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from oschw.errors import InputError
 from oschw.progress import log
 from oschw.records import Floats
+from oschw.text import counted, listed
 from oschw.trajectory import gaps
 from oschw.trajectory.angles import unwrapped
 from oschw.trajectory.formats import read_file
+from oschw.trajectory.formats.arrays import as_matrix
+from oschw.trajectory.formats.function import Function, read_function
 from oschw.trajectory.interpolation import interpolate
 from oschw.trajectory.options import ReadOptions
 from oschw.trajectory.roles import assign
-from oschw.trajectory.table import Curve, Table, columns_of, listed
+from oschw.trajectory.table import Curve, Table, columns_of
 from oschw.trajectory.timing import Timing, timing_of
 
-Source = str | os.PathLike[str] | np.ndarray[Any, Any] | Callable[[Floats], ArrayLike]
+Source = str | os.PathLike[str] | np.ndarray[Any, Any] | Function
 """A path (`-` is standard input), an array of rows, or a function of an array of seconds."""
-
-FUNCTION_ROWS = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,60 +102,19 @@ def read(source: Source, options: ReadOptions, samples: int | None = None) -> Re
     return recording
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def as_typed(source: Source) -> str:
+    """A source as a command line would name it. An array or a function has no name there."""
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else "FILE"
 
 
 def _table(source: Source, options: ReadOptions) -> tuple[str, Table]:
-    from oschw.trajectory.formats.arrays import as_matrix
-
     if isinstance(source, str | os.PathLike):
         path = os.fspath(source)
         return "trajectory" if path == "-" else Path(path).stem, read_file(path, options)
     if not callable(source):
         columns = columns_of(*as_matrix(source, "the array"))
         return "trajectory", Table("the array", columns, channels_only=True)
-    duration = options.duration or 1.0
-
-    def evaluate(phases: Floats) -> tuple[Floats, list[str]]:
-        result = source(phases * duration)
-        if (
-            isinstance(result, tuple | list)
-            and any(np.ndim(part) for part in result)
-            and len(result) != len(phases)
-        ):
-            result = np.stack(np.broadcast_arrays(*result), axis=1)
-        array = np.asarray(result)
-        if array.ndim == 2 and len(array) != len(phases):
-            array = array.T
-        matrix, titles = as_matrix(
-            array if array.ndim else np.full(len(phases), array), "the function"
-        )
-        if len(matrix) != len(phases):
-            raise InputError(
-                f"the function gave the shape {array.shape} for {len(phases)} times; "
-                "it must give (times,) or (times, channels)"
-            )
-        if not (finite := np.isfinite(matrix).all(axis=1)).all():
-            raise InputError(
-                f"the function is not finite at {phases[finite.argmin()] * duration:g} s"
-            )
-        return matrix, titles
-
-    def curve(phases: Floats) -> Floats:
-        # Channels and times are told apart by their number, so the two must differ.
-        padded = np.r_[phases, phases[:1]] if len(phases) == rows.shape[1] else phases
-        return evaluate(padded)[0][: len(phases)]
-
-    rows, titles = evaluate(np.linspace(0, 1, FUNCTION_ROWS + 1))
-    return "trajectory", Table(
-        "the function",
-        columns_of(rows, titles),
-        channels_only=True,
-        step=duration / FUNCTION_ROWS,
-        closing_row=True,
-        curve=curve,
-    )
+    return "trajectory", read_function(source, options.duration or 1.0)
 
 
 def _picked(curve: Curve | None, columns: list[int]) -> Curve | None:

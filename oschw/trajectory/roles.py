@@ -9,9 +9,10 @@ import numpy as np
 
 from oschw.errors import InputError
 from oschw.progress import log
+from oschw.text import listed
 from oschw.trajectory.limits import MAX_CHANNELS, require
 from oschw.trajectory.options import ReadOptions
-from oschw.trajectory.table import Column, Table, listed
+from oschw.trajectory.table import Column, Table
 from oschw.trajectory.units import SECONDS, unit_of, words_of
 
 _TIME = re.compile(

@@ -74,14 +74,3 @@ def columns_of(matrix: Floats, titles: Sequence[str] = ()) -> tuple[Column, ...]
         Column(number, np.asarray(values), *split_title(title))
         for number, (values, title) in enumerate(zip(matrix.T, titles, strict=True), 1)
     )
-
-
-def listed(names: Sequence[str], most: int = 4) -> str:
-    """Some names for a message, such as `a, b, c, d and 9 more`."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
-def quoted(text: str) -> str:
-    """A cell for a message: short, and with its control characters spelled out."""
-    return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -11,7 +11,8 @@ from oschw.records import Floats
 from oschw.trajectory.options import ReadOptions
 from oschw.trajectory.roles import Roles
 from oschw.trajectory.table import Column, Table
-from oschw.trajectory.units import SECONDS, seconds_text, split_title, unit_of, words_of
+from oschw.trajectory.time_unit import time_unit_of
+from oschw.trajectory.units import SECONDS, seconds_text
 
 Spacing = Literal["even", "jittered", "uneven"]
 SHORTEST = 1e-30
@@ -59,7 +60,7 @@ def timing_of(table: Table, roles: Roles, options: ReadOptions) -> tuple[Timing,
         timing = _classified(counts / usual, table.step or 1.0, timed=bool(table.step))
         return timing, f"{timing.text(timing.step)} apart, as stated" if table.step else "no time"
 
-    unit, assumed = _unit(time, table, options)
+    unit, assumed = time_unit_of(time, table, options)
     values = time.values
     if time.kind == "clock":  # a time of day starts again at midnight
         values = values + 86400 * np.r_[0, np.cumsum(np.diff(values) < -20 * 3600)]
@@ -93,49 +94,6 @@ def timing_of(table: Table, roles: Roles, options: ReadOptions) -> tuple[Timing,
 
 def _only_counts(time: Column) -> bool:
     return time.kind == "number" and time.unit not in SECONDS and (np.diff(time.values) == 1).all()
-
-
-def _unit(time: Column, table: Table, options: ReadOptions) -> tuple[str, bool]:
-    """The unit of a time column, and whether it is only assumed."""
-    if time.kind != "number":
-        return "s", False
-    words = [unit_of(word) for word in words_of(time.name)]
-    spelled = next((unit for unit in reversed(words) if unit in SECONDS), None)
-    title_unit = unit_of(time.unit) or time.unit
-    if stated := options.time_unit or (title_unit if title_unit in SECONDS else None):
-        return stated, False
-    # An unread `µs` must not pass for its last letter.
-    if "\ufffd" in time.name + time.unit or (time.unit and not spelled) or _has_brackets(time.name):
-        title = f"{time.name} ({time.unit})".strip() if time.unit else time.name
-        raise InputError(
-            f"{table.origin}: the unit of time in {title!r} is none of {', '.join(SECONDS)}; "
-            "give it with --time-unit"
-        )
-    if stated := spelled or table.time_unit:
-        return stated, False
-    first = time.values[0]
-    for unit in ("ms", "us", "ns"):  # counted from 1970
-        if 1e9 < first * SECONDS[unit] < 4e9:
-            return unit, True
-    if 30000 < first < 60000:  # or the days by which a spreadsheet counts dates
-        seconds, thousandths = time.values * 86400, time.values * 1000
-        whole = np.abs(seconds - seconds.round()).max() < 0.02
-        if "date" in time.name.lower() or (
-            whole and np.abs(thousandths - thousandths.round()).max() > 0.01
-        ):
-            return "d", True
-    return "s", True
-
-
-def _has_brackets(name: str) -> bool:
-    """Whether a title ends in what may be a unit that is not known, as in `time (jiffies)`."""
-    inside = words_of(name.replace("[", "(").partition("(")[2])
-    harmless = ("utc", "gmt", "local", "rel", "relative", "abs", "absolute", "unix", "epoch")
-    return (
-        bool(inside)
-        and not any(w in harmless or unit_of(w) in SECONDS for w in inside)
-        and not split_title(name)[1]
-    )
 
 
 def _distinct(times: Floats, table: Table, roles: Roles) -> Floats:

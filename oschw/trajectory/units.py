@@ -3,6 +3,11 @@
 import re
 import unicodedata
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from oschw.records import Floats
+
 SECONDS = {"ps": 1e-12, "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0}
 SECONDS["d"] = 86400.0
 TURN = {"deg": 360.0, "rad": 6.283185307179586}
@@ -55,6 +60,12 @@ def split_title(title: str) -> tuple[str, str]:
     # Other endings are too often no unit: `phase_A`, `leg_L`.
     ending = unit_of(re.split(r"[_ .-]", title)[-1])
     return title, ending if ending in TURN else ""
+
+
+def largest_alike(values: Floats, kinds: ArrayLike) -> Floats:
+    """For each channel, the largest value among the channels of its kind, such as its unit."""
+    kinds = np.asarray(kinds)
+    return np.array([values[kinds == kind].max() for kind in kinds])
 
 
 def words_of(name: str) -> list[str]:

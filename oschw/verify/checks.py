@@ -6,16 +6,15 @@ from pathlib import Path
 
 from oschw import tools
 from oschw.errors import CheckError
-from oschw.hdl.files import top_name
+from oschw.hdl.files import module_names
 from oschw.networks.design import Design
 from oschw.progress import status
-from oschw.verify import simulate
-from oschw.verify.choice import is_worth_compiling, require_simulator
 from oschw.verify.netlist import check_netlist
+from oschw.verify.simulate import NotRunError
+from oschw.verify.simulators import is_worth_compiling, require_simulator
+from oschw.verify.testbenches import run_testbench
 
 WAVE_FILES = {"icarus": "failure.fst", "verilator": "failure.vcd", "ghdl": "failure.ghw"}
-Simulation = Callable[..., None]
-"""It raises `CheckError`, and takes `waves`."""
 
 
 class FailedCheck(CheckError):
@@ -60,16 +59,13 @@ def _testbenches(
     trial: Path, design: Design, usual: str, quick: bool, netlist: bool
 ) -> Iterator[str]:
     """With `quick`, Verilator is tried on the core first. NAME_top's run is short in any case."""
-    for top in (False, True) if design.stage else (False,):
-        what = "the iCE40 netlist of " * netlist + (top_name(design) if top else design.name)
-        if netlist:
-            run: Simulation = partial(check_netlist, trial, design, top=top)
-        else:
-            run = partial(simulate.check_top if top else simulate.check_core, trial, design=design)
-        for simulator in dict.fromkeys(["verilator"] * (quick and not top) + [usual]):
+    for module in module_names(design):
+        what = "the iCE40 netlist of " * netlist + module
+        run = partial(check_netlist if netlist else run_testbench, trial, design, module)
+        for simulator in dict.fromkeys(["verilator"] * (quick and module == design.name) + [usual]):
             status(f"Verifying {what} under {simulator}")
             error = _error_of(partial(run, simulator))
-            if "did not run" not in str(error):  # Verilator may be there with no C++ compiler
+            if not isinstance(error, NotRunError):  # Verilator may be there with no C++ compiler
                 break
         if error:
             status("Recording a waveform of the failure")  # it would slow every run that passes
@@ -78,7 +74,7 @@ def _testbenches(
         yield f"The testbench passed on {what}, under {simulator}."
 
 
-def _error_of(run: Simulation) -> CheckError | None:
+def _error_of(run: Callable[[], None]) -> CheckError | None:
     try:
         run()
     except CheckError as error:

@@ -82,7 +82,7 @@ class _Judge:
     def check_at_rest(self, run: Run, pattern: int) -> None:
         """A pattern at its own duration, where nothing is allowed for rounding."""
         job, name = self.design.job, self.controls.names[pattern]
-        target = job.replace(target=job.targets[pattern]).codes
+        target = job.to_codes(job.targets[pattern])
         samples = np.arange(len(run.played))
         if self.controls.holds:  # the trajectory starts after the ramp, and its end is held
             periods = run.states[0].left

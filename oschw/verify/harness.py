@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from oschw.hdl.signals import Wire
-from oschw.stages.options import Hdl
+from oschw.spec import Hdl
 
 TOP = "oschw_bench_top_0"
 CLOCK_NS = 10

@@ -4,16 +4,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from oschw import tools
-from oschw.hdl.files import top_name, verilog_of
+from oschw.hdl.files import verilog_of
 from oschw.networks.design import Design
-from oschw.verify import simulate
+from oschw.verify.testbenches import run_testbench
 
 
 def check_netlist(
-    folder: Path, design: Design, simulator: str, *, top: bool, waves: Path | None = None
+    folder: Path, design: Design, module: str, simulator: str, *, waves: Path | None = None
 ) -> None:
-    """Check the core or, with `top`, NAME_top, as iCE40 cells with Yosys's own models of them."""
-    module = top_name(design) if top else design.name
+    """Check the core or NAME_top as iCE40 cells, with Yosys's own models of them."""
     script = [
         "read_verilog design.v",
         f"synth_ice40{'' if design.network.block_ram else ' -nobram'} -top {module}",
@@ -24,12 +23,6 @@ def check_netlist(
     with TemporaryDirectory() as name:
         scratch = Path(name)
         (scratch / "design.v").write_text("\n".join(verilog_of(folder, design).values()))
-        tools.run("yosys", ["-q", "-p", "; ".join(script)], scratch)
-        (simulate.check_top if top else simulate.check_core)(
-            folder,
-            simulator,
-            design=design,
-            sources=[scratch / "cells.v", scratch / "netlist.v"],
-            arguments=["-DNO_ICE40_DEFAULT_ASSIGNMENTS"],  # Icarus 11 cannot read those
-            waves=waves,
-        )
+        tools.yosys(script, scratch)
+        netlist = [scratch / "cells.v", scratch / "netlist.v"]
+        run_testbench(folder, design, module, simulator, netlist=netlist, waves=waves)

@@ -32,8 +32,7 @@ class Operator(Sink):
         super().__init__(dut, design.job.replace(clocks_per_sample=design.clocks))
         self.sequencer = Sequencer(design.job)
         self.controls = self.sequencer.controls
-        ports = self.controls.ports(design.job.bits)
-        self.ports = {port.name: port for port in ports if not port.output}
+        self.ports = {port.name: port for port in design.job.control_ports if not port.output}
         self.inputs, self.trigger, self.unrest = self.controls.resting, 0, 0.0
         self.state: State | None = None
         self.states: list[State] = []

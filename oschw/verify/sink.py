@@ -9,6 +9,7 @@ from cocotb.triggers import FallingEdge, First, RisingEdge, Timer
 
 from oschw.records import Integers
 from oschw.spec import Job
+from oschw.text import counted
 from oschw.verify.harness import CLOCK_NS
 
 START_CLOCKS = 64
@@ -94,7 +95,9 @@ class Sink:
         if self.dut.m_axis_tvalid.value != 1:
             self.dut.m_axis_tready.value = ready  # valid may not wait for ready
             self.clocks += await self._idle(allowed - self.clocks + 1)
-        assert self.clocks <= allowed, f"{self._where()} did not come within {allowed} clock(s)"
+        assert self.clocks <= allowed, (
+            f"{self._where()} did not come within {counted(allowed, 'clock')}"
+        )
 
     async def _idle(self, most: int) -> int:
         """Sleep until valid, but for no more than `most` clocks. Returns the clocks slept."""

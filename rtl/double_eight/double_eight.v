@@ -22,23 +22,13 @@
 `timescale 1ns/1ps
 
 module double_eight (
-    clk,
-    rst,
-    m_axis_tvalid,
-    m_axis_tready,
-    m_axis_tdata,
-    m_axis_tlast
+    input  wire        clk,
+    input  wire        rst,
+    output reg         m_axis_tvalid,
+    input  wire        m_axis_tready,
+    output wire [31:0] m_axis_tdata,
+    output reg         m_axis_tlast
 );
-
-input clk;
-input rst;
-output m_axis_tvalid;
-reg m_axis_tvalid;
-input m_axis_tready;
-output [31:0] m_axis_tdata;
-wire [31:0] m_axis_tdata;
-output m_axis_tlast;
-reg m_axis_tlast;
 
 reg signed [11:0] out0;
 reg signed [11:0] out1;
@@ -413,7 +403,14 @@ assign module3_out0_bias_constant = 10'd184;
 assign module3_out1_bias_constant = 10'd855;
 
 // Every ring takes one step for each sample that is sent.
-assign step = rst || !m_axis_tvalid || m_axis_tready;
+assign step = rst || m_axis_tready || !m_axis_tvalid;
+
+always @(posedge clk) begin: play_for_ever
+    m_axis_tvalid <= !rst;
+    if (step) begin
+        m_axis_tlast <= final_sample;
+    end
+end
 
 // ===== RING root =====
 // 2 units with tau 1.44, 1.44, and 126 steps of delay. Runs free.
@@ -421,8 +418,7 @@ always @(posedge clk) begin: root_0_logic
     if (step) begin
         if (rst) begin
             root_0 <= 3'h0;
-        end
-        else begin
+        end else begin
             root_0 <= root_0_next;
         end
     end
@@ -433,29 +429,23 @@ assign root_1_high = !root_1[2];
 always @(root_1_high) begin: root_0_in_drive_logic
     if (root_1_high) begin
         root_0_in_drive = 3'h5;
-    end
-    else begin
+    end else begin
         root_0_in_drive = 3'h3;
     end
 end
 
 // root_0 += 0.5 * (0 -3 f(root_1) - root_0)
 assign root_0_pull = root_0_pull_term0 - root_0_pull_term1;
-
 assign root_0_pull_term0 = $signed({root_0_in_drive, 1'h0}) >>> 1;
-
 assign root_0_pull_term1 = $signed({root_0, 1'h0}) >>> 1;
-
 assign root_0_next_term1 = root_0_pull[3:1];
-
 assign root_0_next = root_0 + root_0_next_term1;
 
 always @(posedge clk) begin: root_1_logic
     if (step) begin
         if (rst) begin
             root_1 <= 3'h6;
-        end
-        else begin
+        end else begin
             root_1 <= root_1_next;
         end
     end
@@ -468,8 +458,7 @@ always @(posedge clk) begin: root_1_in_logic
     if (step) begin
         if (rst) begin
             root_1_in <= 0;
-        end
-        else begin
+        end else begin
             root_1_in <= root_1_in_next;
         end
     end
@@ -479,8 +468,7 @@ always @(posedge clk) begin: root_1_in_count_logic
     if (step) begin
         if (rst) begin
             root_1_in_count <= 7'h0;
-        end
-        else begin
+        end else begin
             root_1_in_count <= root_1_in_count_next;
         end
     end
@@ -491,8 +479,7 @@ assign root_1_in_due = (root_1_in_count & 7'h7d) == 7'h7d;
 always @(root_0_high, root_1_in, root_1_in_due) begin: root_1_in_next_logic
     if (root_1_in_due) begin
         root_1_in_next = root_0_high;
-    end
-    else begin
+    end else begin
         root_1_in_next = root_1_in;
     end
 end
@@ -500,8 +487,7 @@ end
 always @(root_0_high, root_1_in, root_1_in_count, root_1_in_due) begin: root_1_in_count_next_logic
     if (root_1_in_due || (root_0_high == root_1_in)) begin
         root_1_in_count_next = 0;
-    end
-    else begin
+    end else begin
         root_1_in_count_next = root_1_in_count + 1;
     end
 end
@@ -509,21 +495,16 @@ end
 always @(root_1_in) begin: root_1_in_drive_logic
     if (root_1_in) begin
         root_1_in_drive = 3'h3;
-    end
-    else begin
+    end else begin
         root_1_in_drive = 3'h5;
     end
 end
 
 // root_1 += 0.5 * (0 +3 f(root_0) - root_1)
 assign root_1_pull = root_1_pull_term0 - root_1_pull_term1;
-
 assign root_1_pull_term0 = $signed({root_1_in_drive, 1'h0}) >>> 1;
-
 assign root_1_pull_term1 = $signed({root_1, 1'h0}) >>> 1;
-
 assign root_1_next_term1 = root_1_pull[3:1];
-
 assign root_1_next = root_1 + root_1_next_term1;
 
 // ===== RING control0to1 =====
@@ -532,43 +513,35 @@ always @(posedge clk) begin: control0to1_0_logic
     if (step) begin
         if (control0to1_load) begin
             control0to1_0 <= 3'h0;
-        end
-        else begin
+        end else begin
             control0to1_0 <= control0to1_0_next;
         end
     end
 end
 
 assign control0to1_load = rst || gate0to1_idle;
-
 assign control0to1_1_high = !control0to1_1[2];
 
 always @(control0to1_1_high) begin: control0to1_0_in_drive_logic
     if (control0to1_1_high) begin
         control0to1_0_in_drive = 3'h5;
-    end
-    else begin
+    end else begin
         control0to1_0_in_drive = 3'h3;
     end
 end
 
 // control0to1_0 += 0.5 * (0 -3 f(control0to1_1) - control0to1_0)
 assign control0to1_0_pull = control0to1_0_pull_term0 - control0to1_0_pull_term1;
-
 assign control0to1_0_pull_term0 = $signed({control0to1_0_in_drive, 1'h0}) >>> 1;
-
 assign control0to1_0_pull_term1 = $signed({control0to1_0, 1'h0}) >>> 1;
-
 assign control0to1_0_next_term1 = control0to1_0_pull[3:1];
-
 assign control0to1_0_next = control0to1_0 + control0to1_0_next_term1;
 
 always @(posedge clk) begin: control0to1_1_logic
     if (step) begin
         if (control0to1_load) begin
             control0to1_1 <= 3'h6;
-        end
-        else begin
+        end else begin
             control0to1_1 <= control0to1_1_next;
         end
     end
@@ -581,8 +554,7 @@ always @(posedge clk) begin: control0to1_1_in_logic
     if (step) begin
         if (control0to1_load) begin
             control0to1_1_in <= 0;
-        end
-        else begin
+        end else begin
             control0to1_1_in <= control0to1_1_in_next;
         end
     end
@@ -592,8 +564,7 @@ always @(posedge clk) begin: control0to1_1_in_count_logic
     if (step) begin
         if (control0to1_load) begin
             control0to1_1_in_count <= 6'h0;
-        end
-        else begin
+        end else begin
             control0to1_1_in_count <= control0to1_1_in_count_next;
         end
     end
@@ -604,8 +575,7 @@ assign control0to1_1_in_due = (control0to1_1_in_count & 6'h3d) == 6'h3d;
 always @(control0to1_0_high, control0to1_1_in, control0to1_1_in_due) begin: control0to1_1_in_next_logic
     if (control0to1_1_in_due) begin
         control0to1_1_in_next = control0to1_0_high;
-    end
-    else begin
+    end else begin
         control0to1_1_in_next = control0to1_1_in;
     end
 end
@@ -613,8 +583,7 @@ end
 always @(control0to1_0_high, control0to1_1_in, control0to1_1_in_count, control0to1_1_in_due) begin: control0to1_1_in_count_next_logic
     if (control0to1_1_in_due || (control0to1_0_high == control0to1_1_in)) begin
         control0to1_1_in_count_next = 0;
-    end
-    else begin
+    end else begin
         control0to1_1_in_count_next = control0to1_1_in_count + 1;
     end
 end
@@ -622,21 +591,16 @@ end
 always @(control0to1_1_in) begin: control0to1_1_in_drive_logic
     if (control0to1_1_in) begin
         control0to1_1_in_drive = 3'h3;
-    end
-    else begin
+    end else begin
         control0to1_1_in_drive = 3'h5;
     end
 end
 
 // control0to1_1 += 0.5 * (0 +3 f(control0to1_0) - control0to1_1)
 assign control0to1_1_pull = control0to1_1_pull_term0 - control0to1_1_pull_term1;
-
 assign control0to1_1_pull_term0 = $signed({control0to1_1_in_drive, 1'h0}) >>> 1;
-
 assign control0to1_1_pull_term1 = $signed({control0to1_1, 1'h0}) >>> 1;
-
 assign control0to1_1_next_term1 = control0to1_1_pull[3:1];
-
 assign control0to1_1_next = control0to1_1 + control0to1_1_next_term1;
 
 // ===== RING control2to3 =====
@@ -645,43 +609,35 @@ always @(posedge clk) begin: control2to3_0_logic
     if (step) begin
         if (control2to3_load) begin
             control2to3_0 <= 3'h0;
-        end
-        else begin
+        end else begin
             control2to3_0 <= control2to3_0_next;
         end
     end
 end
 
 assign control2to3_load = rst || gate2to3_idle;
-
 assign control2to3_1_high = !control2to3_1[2];
 
 always @(control2to3_1_high) begin: control2to3_0_in_drive_logic
     if (control2to3_1_high) begin
         control2to3_0_in_drive = 3'h5;
-    end
-    else begin
+    end else begin
         control2to3_0_in_drive = 3'h3;
     end
 end
 
 // control2to3_0 += 0.5 * (0 -3 f(control2to3_1) - control2to3_0)
 assign control2to3_0_pull = control2to3_0_pull_term0 - control2to3_0_pull_term1;
-
 assign control2to3_0_pull_term0 = $signed({control2to3_0_in_drive, 1'h0}) >>> 1;
-
 assign control2to3_0_pull_term1 = $signed({control2to3_0, 1'h0}) >>> 1;
-
 assign control2to3_0_next_term1 = control2to3_0_pull[3:1];
-
 assign control2to3_0_next = control2to3_0 + control2to3_0_next_term1;
 
 always @(posedge clk) begin: control2to3_1_logic
     if (step) begin
         if (control2to3_load) begin
             control2to3_1 <= 3'h6;
-        end
-        else begin
+        end else begin
             control2to3_1 <= control2to3_1_next;
         end
     end
@@ -694,8 +650,7 @@ always @(posedge clk) begin: control2to3_1_in_logic
     if (step) begin
         if (control2to3_load) begin
             control2to3_1_in <= 0;
-        end
-        else begin
+        end else begin
             control2to3_1_in <= control2to3_1_in_next;
         end
     end
@@ -705,8 +660,7 @@ always @(posedge clk) begin: control2to3_1_in_count_logic
     if (step) begin
         if (control2to3_load) begin
             control2to3_1_in_count <= 6'h0;
-        end
-        else begin
+        end else begin
             control2to3_1_in_count <= control2to3_1_in_count_next;
         end
     end
@@ -717,8 +671,7 @@ assign control2to3_1_in_due = (control2to3_1_in_count & 6'h3d) == 6'h3d;
 always @(control2to3_0_high, control2to3_1_in, control2to3_1_in_due) begin: control2to3_1_in_next_logic
     if (control2to3_1_in_due) begin
         control2to3_1_in_next = control2to3_0_high;
-    end
-    else begin
+    end else begin
         control2to3_1_in_next = control2to3_1_in;
     end
 end
@@ -726,8 +679,7 @@ end
 always @(control2to3_0_high, control2to3_1_in, control2to3_1_in_count, control2to3_1_in_due) begin: control2to3_1_in_count_next_logic
     if (control2to3_1_in_due || (control2to3_0_high == control2to3_1_in)) begin
         control2to3_1_in_count_next = 0;
-    end
-    else begin
+    end else begin
         control2to3_1_in_count_next = control2to3_1_in_count + 1;
     end
 end
@@ -735,21 +687,16 @@ end
 always @(control2to3_1_in) begin: control2to3_1_in_drive_logic
     if (control2to3_1_in) begin
         control2to3_1_in_drive = 3'h3;
-    end
-    else begin
+    end else begin
         control2to3_1_in_drive = 3'h5;
     end
 end
 
 // control2to3_1 += 0.5 * (0 +3 f(control2to3_0) - control2to3_1)
 assign control2to3_1_pull = control2to3_1_pull_term0 - control2to3_1_pull_term1;
-
 assign control2to3_1_pull_term0 = $signed({control2to3_1_in_drive, 1'h0}) >>> 1;
-
 assign control2to3_1_pull_term1 = $signed({control2to3_1, 1'h0}) >>> 1;
-
 assign control2to3_1_next_term1 = control2to3_1_pull[3:1];
-
 assign control2to3_1_next = control2to3_1 + control2to3_1_next_term1;
 
 // ===== RING leaf0 =====
@@ -759,8 +706,7 @@ always @(posedge clk) begin: leaf0_0_logic
     if (step) begin
         if (leaf0_load) begin
             leaf0_0 <= 7'h21;
-        end
-        else begin
+        end else begin
             leaf0_0 <= leaf0_0_next;
         end
     end
@@ -771,11 +717,9 @@ assign leaf0_load = rst || module0_idle;
 always @(leaf0_2) begin: leaf0_2_clipped_logic
     if ((leaf0_2[7:(8 - 3)] == 0) || (leaf0_2[7:(8 - 3)] == 3'h7)) begin
         leaf0_2_clipped = $signed(leaf0_2[5:0]);
-    end
-    else if (leaf0_2[(8 - 1)]) begin
+    end else if (leaf0_2[(8 - 1)]) begin
         leaf0_2_clipped = 6'h20;
-    end
-    else begin
+    end else begin
         leaf0_2_clipped = 6'h1f;
     end
 end
@@ -784,8 +728,7 @@ always @(posedge clk) begin: leaf0_0_in_logic
     if (step) begin
         if (leaf0_load) begin
             leaf0_0_in <= 6'h1f;
-        end
-        else begin
+        end else begin
             leaf0_0_in <= leaf0_2_clipped;
         end
     end
@@ -793,25 +736,18 @@ end
 
 // leaf0_0 += 0.015625 * (161 -8 f(leaf0_2) - leaf0_0)
 assign leaf0_0_pull = leaf0_0_pull_bias - leaf0_0_pull_minus1;
-
 assign leaf0_0_pull_term0 = {leaf0_0_in, 3'h0};
-
 assign leaf0_0_pull_term1 = $signed({leaf0_0, 2'h0}) >>> 2;
-
 assign leaf0_0_pull_bias = leaf0_0_pull_bias_constant;
-
 assign leaf0_0_pull_minus1 = leaf0_0_pull_term0 + leaf0_0_pull_term1;
-
 assign leaf0_0_next_term1 = $signed({leaf0_0_pull[8:6], 4'h0}) >>> 4;
-
 assign leaf0_0_next = leaf0_0 + leaf0_0_next_term1;
 
 always @(posedge clk) begin: leaf0_1_logic
     if (step) begin
         if (leaf0_load) begin
             leaf0_1 <= 6'h2a;
-        end
-        else begin
+        end else begin
             leaf0_1 <= leaf0_1_next;
         end
     end
@@ -820,11 +756,9 @@ end
 always @(leaf0_0) begin: leaf0_0_clipped_logic
     if ((leaf0_0[6:(7 - 2)] == 0) || (leaf0_0[6:(7 - 2)] == 2'h3)) begin
         leaf0_0_clipped = $signed(leaf0_0[5:0]);
-    end
-    else if (leaf0_0[(7 - 1)]) begin
+    end else if (leaf0_0[(7 - 1)]) begin
         leaf0_0_clipped = 6'h20;
-    end
-    else begin
+    end else begin
         leaf0_0_clipped = 6'h1f;
     end
 end
@@ -833,8 +767,7 @@ always @(posedge clk) begin: leaf0_1_in_logic
     if (step) begin
         if (leaf0_load) begin
             leaf0_1_in <= 6'h1f;
-        end
-        else begin
+        end else begin
             leaf0_1_in <= leaf0_0_clipped;
         end
     end
@@ -842,25 +775,18 @@ end
 
 // leaf0_1 += 0.0625 * (20 +1 f(leaf0_0) - leaf0_1)
 assign leaf0_1_pull = leaf0_1_pull_plus1 - leaf0_1_pull_term1;
-
 assign leaf0_1_pull_term0 = $signed({leaf0_1_in, 2'h0}) >>> 2;
-
 assign leaf0_1_pull_term1 = $signed({leaf0_1, 2'h0}) >>> 2;
-
 assign leaf0_1_pull_bias = leaf0_1_pull_bias_constant;
-
 assign leaf0_1_pull_plus1 = leaf0_1_pull_bias + leaf0_1_pull_term0;
-
 assign leaf0_1_next_term1 = $signed({leaf0_1_pull[7:4], 2'h0}) >>> 2;
-
 assign leaf0_1_next = leaf0_1 + leaf0_1_next_term1;
 
 always @(posedge clk) begin: leaf0_2_logic
     if (step) begin
         if (leaf0_load) begin
             leaf0_2 <= 8'h5d;
-        end
-        else begin
+        end else begin
             leaf0_2 <= leaf0_2_next;
         end
     end
@@ -872,8 +798,7 @@ always @(posedge clk) begin: leaf0_2_in_logic
     if (step) begin
         if (leaf0_load) begin
             leaf0_2_in <= 6'h2b;
-        end
-        else begin
+        end else begin
             leaf0_2_in <= leaf0_1_clipped;
         end
     end
@@ -881,15 +806,10 @@ end
 
 // leaf0_2 += 0.0625 * (9 +2 f(leaf0_1) - leaf0_2)
 assign leaf0_2_pull = leaf0_2_pull_plus1 - leaf0_2;
-
 assign leaf0_2_pull_term0 = $signed({leaf0_2_in, 2'h0}) >>> 1;
-
 assign leaf0_2_pull_bias = leaf0_2_pull_bias_constant;
-
 assign leaf0_2_pull_plus1 = leaf0_2_pull_bias + leaf0_2_pull_term0;
-
 assign leaf0_2_next_term1 = $signed({leaf0_2_pull[7:4], 4'h0}) >>> 4;
-
 assign leaf0_2_next = leaf0_2 + leaf0_2_next_term1;
 
 // ===== RING leaf1 =====
@@ -899,8 +819,7 @@ always @(posedge clk) begin: leaf1_0_logic
     if (step) begin
         if (leaf1_load) begin
             leaf1_0 <= 9'h17e;
-        end
-        else begin
+        end else begin
             leaf1_0 <= leaf1_0_next;
         end
     end
@@ -911,11 +830,9 @@ assign leaf1_load = rst || module1_idle;
 always @(leaf1_2) begin: leaf1_2_clipped_logic
     if ((leaf1_2[6:(7 - 2)] == 0) || (leaf1_2[6:(7 - 2)] == 2'h3)) begin
         leaf1_2_clipped = $signed(leaf1_2[5:0]);
-    end
-    else if (leaf1_2[(7 - 1)]) begin
+    end else if (leaf1_2[(7 - 1)]) begin
         leaf1_2_clipped = 6'h20;
-    end
-    else begin
+    end else begin
         leaf1_2_clipped = 6'h1f;
     end
 end
@@ -924,8 +841,7 @@ always @(posedge clk) begin: leaf1_0_in_logic
     if (step) begin
         if (leaf1_load) begin
             leaf1_0_in <= 6'h21;
-        end
-        else begin
+        end else begin
             leaf1_0_in <= leaf1_2_clipped;
         end
     end
@@ -933,23 +849,17 @@ end
 
 // leaf1_0 += 0.0625 * (31 -2 f(leaf1_2) - leaf1_0)
 assign leaf1_0_pull = leaf1_0_pull_bias - leaf1_0_pull_minus1;
-
 assign leaf1_0_pull_term0 = $signed({leaf1_0_in, 3'h0}) >>> 2;
-
 assign leaf1_0_pull_bias = leaf1_0_pull_bias_constant;
-
 assign leaf1_0_pull_minus1 = leaf1_0_pull_term0 + leaf1_0;
-
 assign leaf1_0_next_term1 = $signed({leaf1_0_pull[8:4], 4'h0}) >>> 4;
-
 assign leaf1_0_next = leaf1_0 + leaf1_0_next_term1;
 
 always @(posedge clk) begin: leaf1_1_logic
     if (step) begin
         if (leaf1_load) begin
             leaf1_1 <= 6'h1d;
-        end
-        else begin
+        end else begin
             leaf1_1 <= leaf1_1_next;
         end
     end
@@ -958,11 +868,9 @@ end
 always @(leaf1_0) begin: leaf1_0_clipped_logic
     if ((leaf1_0[8:(9 - 4)] == 0) || (leaf1_0[8:(9 - 4)] == 4'hf)) begin
         leaf1_0_clipped = $signed(leaf1_0[5:0]);
-    end
-    else if (leaf1_0[(9 - 1)]) begin
+    end else if (leaf1_0[(9 - 1)]) begin
         leaf1_0_clipped = 6'h20;
-    end
-    else begin
+    end else begin
         leaf1_0_clipped = 6'h1f;
     end
 end
@@ -971,8 +879,7 @@ always @(posedge clk) begin: leaf1_1_in_logic
     if (step) begin
         if (leaf1_load) begin
             leaf1_1_in <= 6'h20;
-        end
-        else begin
+        end else begin
             leaf1_1_in <= leaf1_0_clipped;
         end
     end
@@ -980,25 +887,18 @@ end
 
 // leaf1_1 += 0.015625 * (51 +4 f(leaf1_0) - leaf1_1)
 assign leaf1_1_pull = leaf1_1_pull_plus1 - leaf1_1_pull_term1;
-
 assign leaf1_1_pull_term0 = $signed({leaf1_1_in, 3'h0}) >>> 1;
-
 assign leaf1_1_pull_term1 = $signed({leaf1_1, 3'h0}) >>> 3;
-
 assign leaf1_1_pull_bias = leaf1_1_pull_bias_constant;
-
 assign leaf1_1_pull_plus1 = leaf1_1_pull_bias + leaf1_1_pull_term0;
-
 assign leaf1_1_next_term1 = $signed({leaf1_1_pull[8:6], 3'h0}) >>> 3;
-
 assign leaf1_1_next = leaf1_1 + leaf1_1_next_term1;
 
 always @(posedge clk) begin: leaf1_2_logic
     if (step) begin
         if (leaf1_load) begin
             leaf1_2 <= 7'h5f;
-        end
-        else begin
+        end else begin
             leaf1_2 <= leaf1_2_next;
         end
     end
@@ -1010,8 +910,7 @@ always @(posedge clk) begin: leaf1_2_in_logic
     if (step) begin
         if (leaf1_load) begin
             leaf1_2_in <= 6'h1b;
-        end
-        else begin
+        end else begin
             leaf1_2_in <= leaf1_1_clipped;
         end
     end
@@ -1019,17 +918,11 @@ end
 
 // leaf1_2 += 0.0625 * (26 +2 f(leaf1_1) - leaf1_2)
 assign leaf1_2_pull = leaf1_2_pull_plus1 - leaf1_2_pull_term1;
-
 assign leaf1_2_pull_term0 = $signed({leaf1_2_in, 2'h0}) >>> 1;
-
 assign leaf1_2_pull_term1 = $signed({leaf1_2, 1'h0}) >>> 1;
-
 assign leaf1_2_pull_bias = leaf1_2_pull_bias_constant;
-
 assign leaf1_2_pull_plus1 = leaf1_2_pull_bias + leaf1_2_pull_term0;
-
 assign leaf1_2_next_term1 = $signed({leaf1_2_pull[7:4], 3'h0}) >>> 3;
-
 assign leaf1_2_next = leaf1_2 + leaf1_2_next_term1;
 
 // ===== RING leaf2 =====
@@ -1039,8 +932,7 @@ always @(posedge clk) begin: leaf2_0_logic
     if (step) begin
         if (leaf2_load) begin
             leaf2_0 <= 9'h17e;
-        end
-        else begin
+        end else begin
             leaf2_0 <= leaf2_0_next;
         end
     end
@@ -1051,11 +943,9 @@ assign leaf2_load = rst || module2_idle;
 always @(leaf2_2) begin: leaf2_2_clipped_logic
     if ((leaf2_2[6:(7 - 2)] == 0) || (leaf2_2[6:(7 - 2)] == 2'h3)) begin
         leaf2_2_clipped = $signed(leaf2_2[5:0]);
-    end
-    else if (leaf2_2[(7 - 1)]) begin
+    end else if (leaf2_2[(7 - 1)]) begin
         leaf2_2_clipped = 6'h20;
-    end
-    else begin
+    end else begin
         leaf2_2_clipped = 6'h1f;
     end
 end
@@ -1064,8 +954,7 @@ always @(posedge clk) begin: leaf2_0_in_logic
     if (step) begin
         if (leaf2_load) begin
             leaf2_0_in <= 6'h21;
-        end
-        else begin
+        end else begin
             leaf2_0_in <= leaf2_2_clipped;
         end
     end
@@ -1073,23 +962,17 @@ end
 
 // leaf2_0 += 0.0625 * (31 -2 f(leaf2_2) - leaf2_0)
 assign leaf2_0_pull = leaf2_0_pull_bias - leaf2_0_pull_minus1;
-
 assign leaf2_0_pull_term0 = $signed({leaf2_0_in, 3'h0}) >>> 2;
-
 assign leaf2_0_pull_bias = leaf2_0_pull_bias_constant;
-
 assign leaf2_0_pull_minus1 = leaf2_0_pull_term0 + leaf2_0;
-
 assign leaf2_0_next_term1 = $signed({leaf2_0_pull[8:4], 4'h0}) >>> 4;
-
 assign leaf2_0_next = leaf2_0 + leaf2_0_next_term1;
 
 always @(posedge clk) begin: leaf2_1_logic
     if (step) begin
         if (leaf2_load) begin
             leaf2_1 <= 6'h1d;
-        end
-        else begin
+        end else begin
             leaf2_1 <= leaf2_1_next;
         end
     end
@@ -1098,11 +981,9 @@ end
 always @(leaf2_0) begin: leaf2_0_clipped_logic
     if ((leaf2_0[8:(9 - 4)] == 0) || (leaf2_0[8:(9 - 4)] == 4'hf)) begin
         leaf2_0_clipped = $signed(leaf2_0[5:0]);
-    end
-    else if (leaf2_0[(9 - 1)]) begin
+    end else if (leaf2_0[(9 - 1)]) begin
         leaf2_0_clipped = 6'h20;
-    end
-    else begin
+    end else begin
         leaf2_0_clipped = 6'h1f;
     end
 end
@@ -1111,8 +992,7 @@ always @(posedge clk) begin: leaf2_1_in_logic
     if (step) begin
         if (leaf2_load) begin
             leaf2_1_in <= 6'h20;
-        end
-        else begin
+        end else begin
             leaf2_1_in <= leaf2_0_clipped;
         end
     end
@@ -1120,25 +1000,18 @@ end
 
 // leaf2_1 += 0.015625 * (51 +4 f(leaf2_0) - leaf2_1)
 assign leaf2_1_pull = leaf2_1_pull_plus1 - leaf2_1_pull_term1;
-
 assign leaf2_1_pull_term0 = $signed({leaf2_1_in, 3'h0}) >>> 1;
-
 assign leaf2_1_pull_term1 = $signed({leaf2_1, 3'h0}) >>> 3;
-
 assign leaf2_1_pull_bias = leaf2_1_pull_bias_constant;
-
 assign leaf2_1_pull_plus1 = leaf2_1_pull_bias + leaf2_1_pull_term0;
-
 assign leaf2_1_next_term1 = $signed({leaf2_1_pull[8:6], 3'h0}) >>> 3;
-
 assign leaf2_1_next = leaf2_1 + leaf2_1_next_term1;
 
 always @(posedge clk) begin: leaf2_2_logic
     if (step) begin
         if (leaf2_load) begin
             leaf2_2 <= 7'h5f;
-        end
-        else begin
+        end else begin
             leaf2_2 <= leaf2_2_next;
         end
     end
@@ -1150,8 +1023,7 @@ always @(posedge clk) begin: leaf2_2_in_logic
     if (step) begin
         if (leaf2_load) begin
             leaf2_2_in <= 6'h1b;
-        end
-        else begin
+        end else begin
             leaf2_2_in <= leaf2_1_clipped;
         end
     end
@@ -1159,17 +1031,11 @@ end
 
 // leaf2_2 += 0.0625 * (26 +2 f(leaf2_1) - leaf2_2)
 assign leaf2_2_pull = leaf2_2_pull_plus1 - leaf2_2_pull_term1;
-
 assign leaf2_2_pull_term0 = $signed({leaf2_2_in, 2'h0}) >>> 1;
-
 assign leaf2_2_pull_term1 = $signed({leaf2_2, 1'h0}) >>> 1;
-
 assign leaf2_2_pull_bias = leaf2_2_pull_bias_constant;
-
 assign leaf2_2_pull_plus1 = leaf2_2_pull_bias + leaf2_2_pull_term0;
-
 assign leaf2_2_next_term1 = $signed({leaf2_2_pull[7:4], 3'h0}) >>> 3;
-
 assign leaf2_2_next = leaf2_2 + leaf2_2_next_term1;
 
 // ===== RING leaf3 =====
@@ -1178,11 +1044,9 @@ always @(posedge clk) begin: leaf3_0_logic
     if (step) begin
         if (rst) begin
             leaf3_0 <= 8'hda;
-        end
-        else if (module3_idle) begin
+        end else if (module3_idle) begin
             leaf3_0 <= 8'ha3;
-        end
-        else begin
+        end else begin
             leaf3_0 <= leaf3_0_next;
         end
     end
@@ -1191,11 +1055,9 @@ end
 always @(leaf3_2) begin: leaf3_2_clipped_logic
     if ((leaf3_2[8:(9 - 3)] == 0) || (leaf3_2[8:(9 - 3)] == 3'h7)) begin
         leaf3_2_clipped = $signed(leaf3_2[6:0]);
-    end
-    else if (leaf3_2[(9 - 1)]) begin
+    end else if (leaf3_2[(9 - 1)]) begin
         leaf3_2_clipped = 7'h40;
-    end
-    else begin
+    end else begin
         leaf3_2_clipped = 7'h3f;
     end
 end
@@ -1204,11 +1066,9 @@ always @(posedge clk) begin: leaf3_0_in_logic
     if (step) begin
         if (rst) begin
             leaf3_0_in <= 7'h1b;
-        end
-        else if (module3_idle) begin
+        end else if (module3_idle) begin
             leaf3_0_in <= 7'h40;
-        end
-        else begin
+        end else begin
             leaf3_0_in <= leaf3_2_clipped;
         end
     end
@@ -1216,28 +1076,20 @@ end
 
 // leaf3_0 += 0.0078125 * (-372 -16 f(leaf3_2) - leaf3_0)
 assign leaf3_0_pull = leaf3_0_pull_bias - leaf3_0_pull_minus1;
-
 assign leaf3_0_pull_term0 = {leaf3_0_in, 4'h0};
-
 assign leaf3_0_pull_term1 = $signed({leaf3_0, 3'h0}) >>> 3;
-
 assign leaf3_0_pull_bias = leaf3_0_pull_bias_constant;
-
 assign leaf3_0_pull_minus1 = leaf3_0_pull_term0 + leaf3_0_pull_term1;
-
 assign leaf3_0_next_term1 = $signed({leaf3_0_pull[10:7], 4'h0}) >>> 4;
-
 assign leaf3_0_next = leaf3_0 + leaf3_0_next_term1;
 
 always @(posedge clk) begin: leaf3_1_logic
     if (step) begin
         if (rst) begin
             leaf3_1 <= 8'h5;
-        end
-        else if (module3_idle) begin
+        end else if (module3_idle) begin
             leaf3_1 <= 8'h79;
-        end
-        else begin
+        end else begin
             leaf3_1 <= leaf3_1_next;
         end
     end
@@ -1246,11 +1098,9 @@ end
 always @(leaf3_0) begin: leaf3_0_clipped_logic
     if ((leaf3_0[7:(8 - 2)] == 0) || (leaf3_0[7:(8 - 2)] == 2'h3)) begin
         leaf3_0_clipped = $signed(leaf3_0[6:0]);
-    end
-    else if (leaf3_0[(8 - 1)]) begin
+    end else if (leaf3_0[(8 - 1)]) begin
         leaf3_0_clipped = 7'h40;
-    end
-    else begin
+    end else begin
         leaf3_0_clipped = 7'h3f;
     end
 end
@@ -1259,11 +1109,9 @@ always @(posedge clk) begin: leaf3_1_in_logic
     if (step) begin
         if (rst) begin
             leaf3_1_in <= 7'h61;
-        end
-        else if (module3_idle) begin
+        end else if (module3_idle) begin
             leaf3_1_in <= 7'h40;
-        end
-        else begin
+        end else begin
             leaf3_1_in <= leaf3_0_clipped;
         end
     end
@@ -1271,28 +1119,20 @@ end
 
 // leaf3_1 += 0.0625 * (-33 +2 f(leaf3_0) - leaf3_1)
 assign leaf3_1_pull = leaf3_1_pull_plus1 - leaf3_1_pull_term1;
-
 assign leaf3_1_pull_term0 = $signed({leaf3_1_in, 3'h0}) >>> 2;
-
 assign leaf3_1_pull_term1 = $signed({leaf3_1, 2'h0}) >>> 2;
-
 assign leaf3_1_pull_bias = leaf3_1_pull_bias_constant;
-
 assign leaf3_1_pull_plus1 = leaf3_1_pull_bias + leaf3_1_pull_term0;
-
 assign leaf3_1_next_term1 = $signed({leaf3_1_pull[9:4], 2'h0}) >>> 2;
-
 assign leaf3_1_next = leaf3_1 + leaf3_1_next_term1;
 
 always @(posedge clk) begin: leaf3_2_logic
     if (step) begin
         if (rst) begin
             leaf3_2 <= 9'h1b;
-        end
-        else if (module3_idle) begin
+        end else if (module3_idle) begin
             leaf3_2 <= 9'h113;
-        end
-        else begin
+        end else begin
             leaf3_2 <= leaf3_2_next;
         end
     end
@@ -1301,11 +1141,9 @@ end
 always @(leaf3_1) begin: leaf3_1_clipped_logic
     if ((leaf3_1[7:(8 - 2)] == 0) || (leaf3_1[7:(8 - 2)] == 2'h3)) begin
         leaf3_1_clipped = $signed(leaf3_1[6:0]);
-    end
-    else if (leaf3_1[(8 - 1)]) begin
+    end else if (leaf3_1[(8 - 1)]) begin
         leaf3_1_clipped = 7'h40;
-    end
-    else begin
+    end else begin
         leaf3_1_clipped = 7'h3f;
     end
 end
@@ -1314,11 +1152,9 @@ always @(posedge clk) begin: leaf3_2_in_logic
     if (step) begin
         if (rst) begin
             leaf3_2_in <= 7'hb;
-        end
-        else if (module3_idle) begin
+        end else if (module3_idle) begin
             leaf3_2_in <= 7'h3f;
-        end
-        else begin
+        end else begin
             leaf3_2_in <= leaf3_1_clipped;
         end
     end
@@ -1326,131 +1162,74 @@ end
 
 // leaf3_2 += 0.0625 * (14 +1 f(leaf3_1) - leaf3_2)
 assign leaf3_2_pull = leaf3_2_pull_plus1 - leaf3_2_pull_term1;
-
 assign leaf3_2_pull_term0 = $signed({leaf3_2_in, 3'h0}) >>> 3;
-
 assign leaf3_2_pull_term1 = $signed({leaf3_2, 1'h0}) >>> 1;
-
 assign leaf3_2_pull_bias = leaf3_2_pull_bias_constant;
-
 assign leaf3_2_pull_plus1 = leaf3_2_pull_bias + leaf3_2_pull_term0;
-
 assign leaf3_2_next_term1 = $signed({leaf3_2_pull[9:4], 3'h0}) >>> 3;
-
 assign leaf3_2_next = leaf3_2 + leaf3_2_next_term1;
-
 assign gate0to1_idle = !root_0_high;
-
 assign module0_idle_here = !control0to1_0_high;
-
 assign module0_idle = module0_idle_here || gate0to1_idle;
 
 // Readout module0, channel 0: 136 -7 leaf0_0 +12.5 leaf0_1 +4 leaf0_2
 assign module0_out0 = module0_out0_plus1 - module0_out0_minus1;
-
 assign module0_out0_term0 = {leaf0_0, 3'h0};
-
 assign module0_out0_term1 = $signed({leaf0_0, 3'h0}) >>> 3;
-
 assign module0_out0_term2 = {leaf0_1, 4'h0};
-
 assign module0_out0_term3 = $signed({leaf0_1, 4'h0}) >>> 2;
-
 assign module0_out0_term4 = $signed({leaf0_1[5:1], 5'h0}) >>> 5;
-
 assign module0_out0_term5 = {leaf0_2, 2'h0};
-
 assign module0_out0_bias = module0_out0_bias_constant;
-
 assign module0_out0_plus4 = module0_out0_bias + module0_out0_term1;
-
 assign module0_out0_plus3 = module0_out0_term2 + module0_out0_term4;
-
 assign module0_out0_plus2 = module0_out0_term5 + module0_out0_plus4;
-
 assign module0_out0_plus1 = module0_out0_plus3 + module0_out0_plus2;
-
 assign module0_out0_minus1 = module0_out0_term0 + module0_out0_term3;
 
 // Readout module0, channel 1: 197 -9 leaf0_0 -2 leaf0_1 +0.5 leaf0_2
 assign module0_out1 = module0_out1_plus1 - module0_out1_minus1;
-
 assign module0_out1_term0 = {leaf0_0, 3'h0};
-
 assign module0_out1_term1 = $signed({leaf0_0, 3'h0}) >>> 3;
-
 assign module0_out1_term2 = $signed({leaf0_1, 4'h0}) >>> 3;
-
 assign module0_out1_term3 = $signed({leaf0_2[7:1], 3'h0}) >>> 3;
-
 assign module0_out1_bias = module0_out1_bias_constant;
-
 assign module0_out1_plus1 = module0_out1_bias + module0_out1_term3;
-
 assign module0_out1_minus2 = module0_out1_term0 + module0_out1_term1;
-
 assign module0_out1_minus1 = module0_out1_term2 + module0_out1_minus2;
-
 assign module1_idle_here = control0to1_0_high;
-
 assign module1_idle = module1_idle_here || gate0to1_idle;
 
 // Readout module1, channel 0: -287 -1.5 leaf1_0 +9 leaf1_1 +5 leaf1_2
 assign module1_out0 = module1_out0_plus1 - module1_out0_term0;
-
 assign module1_out0_term0 = {leaf1_0, 1'h0};
-
 assign module1_out0_term1 = $signed({leaf1_0[8:1], 2'h0}) >>> 2;
-
 assign module1_out0_term2 = $signed({leaf1_1, 4'h0}) >>> 1;
-
 assign module1_out0_term3 = $signed({leaf1_1, 4'h0}) >>> 4;
-
 assign module1_out0_term4 = $signed({leaf1_2, 3'h0}) >>> 1;
-
 assign module1_out0_term5 = $signed({leaf1_2, 3'h0}) >>> 3;
-
 assign module1_out0_bias = module1_out0_bias_constant;
-
 assign module1_out0_plus5 = module1_out0_bias + module1_out0_term1;
-
 assign module1_out0_plus4 = module1_out0_term2 + module1_out0_term3;
-
 assign module1_out0_plus3 = module1_out0_term4 + module1_out0_term5;
-
 assign module1_out0_plus2 = module1_out0_plus5 + module1_out0_plus4;
-
 assign module1_out0_plus1 = module1_out0_plus3 + module1_out0_plus2;
 
 // Readout module1, channel 1: 201 -2.5 leaf1_0 -11 leaf1_1 +6 leaf1_2
 assign module1_out1 = module1_out1_plus1 - module1_out1_minus1;
-
 assign module1_out1_term0 = {leaf1_0, 1'h0};
-
 assign module1_out1_term1 = $signed({leaf1_0[8:1], 2'h0}) >>> 2;
-
 assign module1_out1_term2 = {leaf1_1, 4'h0};
-
 assign module1_out1_term3 = $signed({leaf1_1, 4'h0}) >>> 2;
-
 assign module1_out1_term4 = $signed({leaf1_1, 4'h0}) >>> 4;
-
 assign module1_out1_term5 = {leaf1_2, 3'h0};
-
 assign module1_out1_term6 = $signed({leaf1_2, 3'h0}) >>> 2;
-
 assign module1_out1_bias = module1_out1_bias_constant;
-
 assign module1_out1_plus3 = module1_out1_bias + module1_out1_term3;
-
 assign module1_out1_plus2 = module1_out1_term4 + module1_out1_term5;
-
 assign module1_out1_plus1 = module1_out1_plus3 + module1_out1_plus2;
-
 assign module1_out1_minus3 = module1_out1_term0 + module1_out1_term1;
-
 assign module1_out1_minus2 = module1_out1_term2 + module1_out1_term6;
-
 assign module1_out1_minus1 = module1_out1_minus3 + module1_out1_minus2;
 
 // ===== GATE gate0to1 =====
@@ -1458,8 +1237,7 @@ assign module1_out1_minus1 = module1_out1_minus3 + module1_out1_minus2;
 always @(control0to1_0_high, module0_out0, module1_out0) begin: gate0to1_out0_logic
     if (control0to1_0_high) begin
         gate0to1_out0 = module0_out0;
-    end
-    else begin
+    end else begin
         gate0to1_out0 = module1_out0;
     end
 end
@@ -1467,124 +1245,73 @@ end
 always @(control0to1_0_high, module0_out1, module1_out1) begin: gate0to1_out1_logic
     if (control0to1_0_high) begin
         gate0to1_out1 = module0_out1;
-    end
-    else begin
+    end else begin
         gate0to1_out1 = module1_out1;
     end
 end
 
 assign gate2to3_idle = root_0_high;
-
 assign module2_idle_here = !control2to3_0_high;
-
 assign module2_idle = module2_idle_here || gate2to3_idle;
 
 // Readout module2, channel 0: -201 +2.5 leaf2_0 +11 leaf2_1 -6 leaf2_2
 assign module2_out0 = module2_out0_plus1 - module2_out0_minus1;
-
 assign module2_out0_term0 = {leaf2_0, 1'h0};
-
 assign module2_out0_term1 = $signed({leaf2_0[8:1], 2'h0}) >>> 2;
-
 assign module2_out0_term2 = {leaf2_1, 4'h0};
-
 assign module2_out0_term3 = $signed({leaf2_1, 4'h0}) >>> 2;
-
 assign module2_out0_term4 = $signed({leaf2_1, 4'h0}) >>> 4;
-
 assign module2_out0_term5 = {leaf2_2, 3'h0};
-
 assign module2_out0_term6 = $signed({leaf2_2, 3'h0}) >>> 2;
-
 assign module2_out0_bias = module2_out0_bias_constant;
-
 assign module2_out0_plus4 = module2_out0_bias + module2_out0_term0;
-
 assign module2_out0_plus3 = module2_out0_term1 + module2_out0_term2;
-
 assign module2_out0_plus2 = module2_out0_term6 + module2_out0_plus4;
-
 assign module2_out0_plus1 = module2_out0_plus3 + module2_out0_plus2;
-
 assign module2_out0_minus2 = module2_out0_term3 + module2_out0_term4;
-
 assign module2_out0_minus1 = module2_out0_term5 + module2_out0_minus2;
 
 // Readout module2, channel 1: -287 -1.5 leaf2_0 +9 leaf2_1 +5 leaf2_2
 assign module2_out1 = module2_out1_plus1 - module2_out1_term0;
-
 assign module2_out1_term0 = {leaf2_0, 1'h0};
-
 assign module2_out1_term1 = $signed({leaf2_0[8:1], 2'h0}) >>> 2;
-
 assign module2_out1_term2 = $signed({leaf2_1, 4'h0}) >>> 1;
-
 assign module2_out1_term3 = $signed({leaf2_1, 4'h0}) >>> 4;
-
 assign module2_out1_term4 = $signed({leaf2_2, 3'h0}) >>> 1;
-
 assign module2_out1_term5 = $signed({leaf2_2, 3'h0}) >>> 3;
-
 assign module2_out1_bias = module2_out1_bias_constant;
-
 assign module2_out1_plus5 = module2_out1_bias + module2_out1_term1;
-
 assign module2_out1_plus4 = module2_out1_term2 + module2_out1_term3;
-
 assign module2_out1_plus3 = module2_out1_term4 + module2_out1_term5;
-
 assign module2_out1_plus2 = module2_out1_plus5 + module2_out1_plus4;
-
 assign module2_out1_plus1 = module2_out1_plus3 + module2_out1_plus2;
-
 assign module3_idle_here = control2to3_0_high;
-
 assign module3_idle = module3_idle_here || gate2to3_idle;
 
 // Readout module3, channel 0: 184 +4.5 leaf3_0 +0.25 leaf3_1 -0.875 leaf3_2
 assign module3_out0 = module3_out0_plus1 - module3_out0_term3;
-
 assign module3_out0_term0 = {leaf3_0, 2'h0};
-
 assign module3_out0_term1 = $signed({leaf3_0[7:1], 3'h0}) >>> 3;
-
 assign module3_out0_term2 = $signed({leaf3_1[7:2], 4'h0}) >>> 4;
-
 assign module3_out0_term3 = $signed({leaf3_2, 1'h0}) >>> 1;
-
 assign module3_out0_term4 = $signed({leaf3_2[8:3], 4'h0}) >>> 4;
-
 assign module3_out0_bias = module3_out0_bias_constant;
-
 assign module3_out0_plus4 = module3_out0_bias + module3_out0_term0;
-
 assign module3_out0_plus3 = module3_out0_term1 + module3_out0_term2;
-
 assign module3_out0_plus2 = module3_out0_term4 + module3_out0_plus4;
-
 assign module3_out0_plus1 = module3_out0_plus3 + module3_out0_plus2;
 
 // Readout module3, channel 1: -169 -3 leaf3_0 +3 leaf3_1 +2 leaf3_2
 assign module3_out1 = module3_out1_plus1 - module3_out1_minus1;
-
 assign module3_out1_term0 = {leaf3_0, 2'h0};
-
 assign module3_out1_term1 = $signed({leaf3_0, 2'h0}) >>> 2;
-
 assign module3_out1_term2 = {leaf3_1, 2'h0};
-
 assign module3_out1_term3 = $signed({leaf3_1, 2'h0}) >>> 2;
-
 assign module3_out1_term4 = {leaf3_2, 1'h0};
-
 assign module3_out1_bias = module3_out1_bias_constant;
-
 assign module3_out1_plus3 = module3_out1_bias + module3_out1_term1;
-
 assign module3_out1_plus2 = module3_out1_term2 + module3_out1_term4;
-
 assign module3_out1_plus1 = module3_out1_plus3 + module3_out1_plus2;
-
 assign module3_out1_minus1 = module3_out1_term0 + module3_out1_term3;
 
 // ===== GATE gate2to3 =====
@@ -1592,8 +1319,7 @@ assign module3_out1_minus1 = module3_out1_term0 + module3_out1_term3;
 always @(control2to3_0_high, module2_out0, module3_out0) begin: gate2to3_out0_logic
     if (control2to3_0_high) begin
         gate2to3_out0 = module2_out0;
-    end
-    else begin
+    end else begin
         gate2to3_out0 = module3_out0;
     end
 end
@@ -1601,8 +1327,7 @@ end
 always @(control2to3_0_high, module2_out1, module3_out1) begin: gate2to3_out1_logic
     if (control2to3_0_high) begin
         gate2to3_out1 = module2_out1;
-    end
-    else begin
+    end else begin
         gate2to3_out1 = module3_out1;
     end
 end
@@ -1612,8 +1337,7 @@ end
 always @(gate0to1_out0, gate2to3_out0, root_0_high) begin: top_out0_logic
     if (root_0_high) begin
         top_out0 = gate0to1_out0;
-    end
-    else begin
+    end else begin
         top_out0 = gate2to3_out0;
     end
 end
@@ -1621,16 +1345,13 @@ end
 always @(gate0to1_out1, gate2to3_out1, root_0_high) begin: top_out1_logic
     if (root_0_high) begin
         top_out1 = gate0to1_out1;
-    end
-    else begin
+    end else begin
         top_out1 = gate2to3_out1;
     end
 end
 
 assign code_0 = {top_out0, 2'h0};
-
 assign code_1 = {top_out1, 2'h0};
-
 assign out0_next = code_0[11:0];
 
 always @(posedge clk) begin: out0_logic
@@ -1649,54 +1370,26 @@ end
 
 // The free rings are in the state of the period's last sample.
 assign final_sample = final_sample_part0;
-
 assign final_sample_part0 = root_1[2:0] == 3'h7;
-
-always @(posedge clk) begin: announce
-    m_axis_tvalid <= !rst;
-    if (step) begin
-        m_axis_tlast <= final_sample;
-    end
-end
-
 assign root_0_pull_unused = root_0_pull;
-
 assign root_1_pull_unused = root_1_pull;
-
 assign control0to1_0_pull_unused = control0to1_0_pull;
-
 assign control0to1_1_pull_unused = control0to1_1_pull;
-
 assign control2to3_0_pull_unused = control2to3_0_pull;
-
 assign control2to3_1_pull_unused = control2to3_1_pull;
-
 assign leaf0_0_pull_unused = leaf0_0_pull;
-
 assign leaf0_1_pull_unused = leaf0_1_pull;
-
 assign leaf0_2_pull_unused = leaf0_2_pull;
-
 assign leaf1_0_pull_unused = leaf1_0_pull;
-
 assign leaf1_1_pull_unused = leaf1_1_pull;
-
 assign leaf1_2_pull_unused = leaf1_2_pull;
-
 assign leaf2_0_pull_unused = leaf2_0_pull;
-
 assign leaf2_1_pull_unused = leaf2_1_pull;
-
 assign leaf2_2_pull_unused = leaf2_2_pull;
-
 assign leaf3_0_pull_unused = leaf3_0_pull;
-
 assign leaf3_1_pull_unused = leaf3_1_pull;
-
 assign leaf3_2_pull_unused = leaf3_2_pull;
-
 assign lane0 = $signed({out0, 4'h0}) >>> 4;
-
 assign lane1 = $signed({out1, 4'h0}) >>> 4;
 
 // Each lane is sign-extended to bytes.

@@ -19,23 +19,13 @@
 `timescale 1ns/1ps
 
 module heartbeat (
-    clk,
-    rst,
-    m_axis_tvalid,
-    m_axis_tready,
-    m_axis_tdata,
-    m_axis_tlast
+    input  wire        clk,
+    input  wire        rst,
+    output reg         m_axis_tvalid,
+    input  wire        m_axis_tready,
+    output wire [15:0] m_axis_tdata,
+    output reg         m_axis_tlast
 );
-
-input clk;
-input rst;
-output m_axis_tvalid;
-reg m_axis_tvalid;
-input m_axis_tready;
-output [15:0] m_axis_tdata;
-wire [15:0] m_axis_tdata;
-output m_axis_tlast;
-reg m_axis_tlast;
 
 wire signed [11:0] out;
 wire advance;
@@ -51,27 +41,8 @@ reg [3:0] timer_limit;
 wire signed [9:0] x0_add;
 wire [1:0] duration_next;
 wire signed [6:0] level_next;
-wire lut0;
-wire lut1;
-wire lut2;
-wire lut3;
-wire lut4;
-wire lut5;
-wire lut6;
-wire lut7;
-wire lut8;
-wire lut9;
-wire lut10;
-wire lut11;
-wire lut12;
-wire lut13;
-wire lut14;
-wire lut15;
-wire lut16;
-wire lut17;
-wire lut18;
-wire lut19;
-wire lut20;
+wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
+     lut15, lut16, lut17, lut18, lut19, lut20;
 wire [3:0] level_next_part0;
 wire [2:0] level_next_part1;
 
@@ -89,8 +60,7 @@ always @(posedge clk) begin: segment_logic
     if (turn) begin
         if (m_axis_tlast) begin
             segment <= 0;
-        end
-        else begin
+        end else begin
             // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
             segment <= (segment + {5'h0, segment[0], 1'b0}) ^ 1;
         end
@@ -105,8 +75,7 @@ always @(posedge clk) begin: timer_logic
     if (advance) begin
         if (turn) begin
             timer <= 0;
-        end
-        else begin
+        end else begin
             // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
             timer <= (timer + {2'h0, timer[0], 1'b0}) ^ 1;
         end
@@ -133,8 +102,7 @@ always @(posedge clk) begin: m_axis_tlast_logic
     if (advance) begin
         if (rst) begin
             m_axis_tlast <= 1'b1;
-        end
-        else begin
+        end else begin
             m_axis_tlast <= turn && closing && !m_axis_tlast;
         end
     end
@@ -148,8 +116,7 @@ always @(posedge clk) begin: x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
             x0 <= 10'h2;
-        end
-        else begin
+        end else begin
             x0 <= x0 + x0_add;
         end
     end
@@ -163,8 +130,7 @@ always @(posedge clk) begin: duration_logic
     if (turn) begin
         if (m_axis_tlast) begin
             duration <= 2'h3;
-        end
-        else begin
+        end else begin
             duration <= duration_next;
         end
     end
@@ -175,8 +141,7 @@ always @(posedge clk) begin: level_logic
     if (turn) begin
         if (m_axis_tlast) begin
             level <= 7'h0;
-        end
-        else begin
+        end else begin
             level <= level_next;
         end
     end
@@ -208,11 +173,8 @@ heartbeat_lut #(16'h262d) lut19_cell (lut19, {x0[7], x0[1], level[2], duration[0
 heartbeat_lut #(16'h5b7a) lut20_cell (lut20, {lut18, lut19, x0[5], duration[1]});
 
 assign duration_next = {lut17, lut20};
-
 assign level_next_part0 = {lut11, lut7, lut10, lut14};
-
 assign level_next_part1 = {lut2, lut3, lut5};
-
 assign level_next = {level_next_part1, level_next_part0};
 
 // Each lane is sign-extended to bytes.

@@ -21,23 +21,13 @@
 `timescale 1ns/1ps
 
 module motor (
-    clk,
-    rst,
-    m_axis_tvalid,
-    m_axis_tready,
-    m_axis_tdata,
-    m_axis_tlast
+    input  wire        clk,
+    input  wire        rst,
+    output reg         m_axis_tvalid,
+    input  wire        m_axis_tready,
+    output wire [47:0] m_axis_tdata,
+    output reg         m_axis_tlast
 );
-
-input clk;
-input rst;
-output m_axis_tvalid;
-reg m_axis_tvalid;
-input m_axis_tready;
-output [47:0] m_axis_tdata;
-wire [47:0] m_axis_tdata;
-output m_axis_tlast;
-reg m_axis_tlast;
 
 wire signed [11:0] out0;
 wire signed [11:0] out1;
@@ -65,34 +55,8 @@ wire [2:0] duration_next;
 wire signed [4:0] ch0_level_next;
 wire signed [4:0] ch1_level_next;
 wire signed [4:0] ch2_level_next;
-wire lut0;
-wire lut1;
-wire lut2;
-wire lut3;
-wire lut4;
-wire lut5;
-wire lut6;
-wire lut7;
-wire lut8;
-wire lut9;
-wire lut10;
-wire lut11;
-wire lut12;
-wire lut13;
-wire lut14;
-wire lut15;
-wire lut16;
-wire lut17;
-wire lut18;
-wire lut19;
-wire lut20;
-wire lut21;
-wire lut22;
-wire lut23;
-wire lut24;
-wire lut25;
-wire lut26;
-wire lut27;
+wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
+     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27;
 wire [3:0] ch0_level_next_part0;
 wire [3:0] ch1_level_next_part0;
 wire [3:0] ch2_level_next_part0;
@@ -114,8 +78,7 @@ always @(posedge clk) begin: segment_logic
     if (turn) begin
         if (m_axis_tlast) begin
             segment <= 0;
-        end
-        else begin
+        end else begin
             // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
             segment <= (segment + {4'h0, segment[0], 1'b0}) ^ 1;
         end
@@ -130,8 +93,7 @@ always @(posedge clk) begin: phase_logic
     if (advance) begin
         if (m_axis_tlast) begin
             phase <= 1;
-        end
-        else begin
+        end else begin
             phase <= phase + 1;
         end
     end
@@ -145,8 +107,7 @@ always @(posedge clk) begin: timer_logic
     if (tick) begin
         if (turn) begin
             timer <= 0;
-        end
-        else begin
+        end else begin
             // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
             timer <= (timer + {2'h0, timer[0], 1'b0}) ^ 1;
         end
@@ -177,8 +138,7 @@ always @(posedge clk) begin: m_axis_tlast_logic
     if (advance) begin
         if (rst) begin
             m_axis_tlast <= 1'b1;
-        end
-        else begin
+        end else begin
             m_axis_tlast <= turn && closing && !m_axis_tlast;
         end
     end
@@ -192,8 +152,7 @@ always @(posedge clk) begin: ch0_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
             ch0_x0 <= 11'h0;
-        end
-        else begin
+        end else begin
             ch0_x0 <= ch0_x0 + ch0_x0_add;
         end
     end
@@ -209,8 +168,7 @@ always @(posedge clk) begin: ch1_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
             ch1_x0 <= 11'h405;
-        end
-        else begin
+        end else begin
             ch1_x0 <= ch1_x0 + ch1_x0_add;
         end
     end
@@ -226,8 +184,7 @@ always @(posedge clk) begin: ch2_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
             ch2_x0 <= 11'h3fc;
-        end
-        else begin
+        end else begin
             ch2_x0 <= ch2_x0 + ch2_x0_add;
         end
     end
@@ -241,8 +198,7 @@ always @(posedge clk) begin: duration_logic
     if (turn) begin
         if (m_axis_tlast) begin
             duration <= 3'h4;
-        end
-        else begin
+        end else begin
             duration <= duration_next;
         end
     end
@@ -253,8 +209,7 @@ always @(posedge clk) begin: ch0_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
             ch0_level <= 5'hb;
-        end
-        else begin
+        end else begin
             ch0_level <= ch0_level_next;
         end
     end
@@ -265,8 +220,7 @@ always @(posedge clk) begin: ch1_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
             ch1_level <= 5'h0;
-        end
-        else begin
+        end else begin
             ch1_level <= ch1_level_next;
         end
     end
@@ -277,8 +231,7 @@ always @(posedge clk) begin: ch2_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
             ch2_level <= 5'h0;
-        end
-        else begin
+        end else begin
             ch2_level <= ch2_level_next;
         end
     end
@@ -317,23 +270,14 @@ motor_lut #(16'ha6a9) lut26_cell (lut26, {lut25, lut19, lut3, ch0_level[2]});
 motor_lut #(16'h2c8f) lut27_cell (lut27, {lut22, lut25, lut17, ch2_x0[5]});
 
 assign duration_next = {lut20, lut11, lut16};
-
 assign ch0_level_next_part0 = {lut21, lut26, lut27, lut14};
-
 assign ch0_level_next = {lut26, ch0_level_next_part0};
-
 assign ch1_level_next_part0 = {lut23, lut5, lut18, lut7};
-
 assign ch1_level_next = {lut4, ch1_level_next_part0};
-
 assign ch2_level_next_part0 = {lut24, lut1, lut9, lut12};
-
 assign ch2_level_next = {lut2, ch2_level_next_part0};
-
 assign lane0 = $signed({out0, 4'h0}) >>> 4;
-
 assign lane1 = $signed({out1, 4'h0}) >>> 4;
-
 assign lane2 = $signed({out2, 4'h0}) >>> 4;
 
 // Each lane is sign-extended to bytes.

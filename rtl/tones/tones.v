@@ -19,23 +19,13 @@
 `timescale 1ns/1ps
 
 module tones (
-    clk,
-    rst,
-    m_axis_tvalid,
-    m_axis_tready,
-    m_axis_tdata,
-    m_axis_tlast
+    input  wire        clk,
+    input  wire        rst,
+    output reg         m_axis_tvalid,
+    input  wire        m_axis_tready,
+    output wire [15:0] m_axis_tdata,
+    output reg         m_axis_tlast
 );
-
-input clk;
-input rst;
-output m_axis_tvalid;
-reg m_axis_tvalid;
-input m_axis_tready;
-output [15:0] m_axis_tdata;
-wire [15:0] m_axis_tdata;
-output m_axis_tlast;
-reg m_axis_tlast;
 
 reg signed [11:0] out;
 wire seed;
@@ -49,10 +39,7 @@ reg signed [10:0] x2;
 reg signed [10:0] v2;
 wire [3:0] trim0_address;
 wire signed [3:0] trim0;
-wire trim0_bit0;
-wire trim0_bit1;
-wire trim0_bit2;
-wire trim0_bit3;
+wire trim0_bit0, trim0_bit1, trim0_bit2, trim0_bit3;
 wire [15:0] trim0_bit0_constant;
 wire [15:0] trim0_bit1_constant;
 wire [15:0] trim0_bit2_constant;
@@ -65,9 +52,7 @@ wire signed [10:0] v0_next;
 wire signed [10:0] motion0;
 wire [3:0] trim1_address;
 wire signed [2:0] trim1;
-wire trim1_bit0;
-wire trim1_bit1;
-wire trim1_bit2;
+wire trim1_bit0, trim1_bit1, trim1_bit2;
 wire [15:0] trim1_bit0_constant;
 wire [15:0] trim1_bit1_constant;
 wire [15:0] trim1_bit2_constant;
@@ -82,11 +67,7 @@ wire signed [11:0] v1_next;
 wire signed [11:0] motion1;
 wire [3:0] trim2_address;
 wire signed [4:0] trim2;
-wire trim2_bit0;
-wire trim2_bit1;
-wire trim2_bit2;
-wire trim2_bit3;
-wire trim2_bit4;
+wire trim2_bit0, trim2_bit1, trim2_bit2, trim2_bit3, trim2_bit4;
 wire [15:0] trim2_bit0_constant;
 wire [15:0] trim2_bit1_constant;
 wire [15:0] trim2_bit2_constant;
@@ -108,11 +89,8 @@ wire signed [11:0] out_mix_term1;
 wire signed [11:0] out_mix_sum2;
 wire signed [11:0] out_mix_before2;
 wire signed [11:0] out_mix_term2;
-wire x0_bit3;
-wire x0_bit5;
-wire x0_bit7;
-wire v0_bit2;
-wire v0_bit7;
+wire x0_bit3, x0_bit5, x0_bit7;
+wire v0_bit2, v0_bit7;
 wire x1_bit1;
 wire v1_bit9;
 wire [6:0] marks;
@@ -133,56 +111,33 @@ assign trim2_bit2_constant = 16'd26423;
 assign trim2_bit3_constant = 16'd7951;
 assign trim2_bit4_constant = 16'd255;
 
-assign step = rst || !m_axis_tvalid || m_axis_tready;
+// ---- Stream ----
+assign step = rst || m_axis_tready || !m_axis_tvalid;
 
-// Return to the first sample.
-assign seed = rst;
-
+// Once the last sample is sent, tlast stays high and keeps tvalid low.
 always @(posedge clk) begin: play_once
     if (step) begin
         if (rst) begin
             m_axis_tvalid <= 1'b0;
             m_axis_tlast <= 1'b0;
-        end
-        else begin
+        end else begin
             m_axis_tvalid <= !m_axis_tlast;
             m_axis_tlast <= m_axis_tlast || ending;
         end
     end
 end
 
-assign trim0_address = x0[10:7];
+// Return to the first sample.
+assign seed = rst;
 
-assign trim0_bit0 = trim0_bit0_constant[trim0_address];
-
-assign trim0_bit1 = trim0_bit1_constant[trim0_address];
-
-assign trim0_bit2 = trim0_bit2_constant[trim0_address];
-
-assign trim0_bit3 = trim0_bit3_constant[trim0_address];
-
-// By the top of x0, for its fine frequency and centre: [0, 1, 3, 3, 4, 5, 6, 6, -5, -4, -3, -3,
-// -3, -1, -1, 1].
-assign trim0 = {trim0_bit3, trim0_bit2, trim0_bit1, trim0_bit0};
-
-assign force0_before0 = $signed({trim0, 4'h0}) >>> 4;
-
-assign force0_term0 = x0[10:3];
-
-assign force0_sum0 = ~((~force0_before0) - (~force0_term0));
-
-// About -0.125 * x0.
-assign force0 = $signed({force0_sum0, 3'h0}) >>> 3;
-
-assign v0_next = v0 + force0;
-
-always @(posedge clk) begin: v0_logic
+// ---- Oscillator 0 ----
+// Its position follows its velocity v0.
+always @(posedge clk) begin: x0_logic
     if (step) begin
         if (seed) begin
-            v0 <= 11'h29b;
-        end
-        else begin
-            v0 <= v0_next;
+            x0 <= 11'h0;
+        end else begin
+            x0 <= x0 + motion0;
         end
     end
 end
@@ -190,53 +145,43 @@ end
 // 0.25 * the new v0.
 assign motion0 = $signed({v0_next[10:2], 2'h0}) >>> 2;
 
-always @(posedge clk) begin: x0_logic
+always @(posedge clk) begin: v0_logic
     if (step) begin
         if (seed) begin
-            x0 <= 11'h0;
-        end
-        else begin
-            x0 <= x0 + motion0;
+            v0 <= 11'h29b;
+        end else begin
+            v0 <= v0_next;
         end
     end
 end
 
-assign trim1_address = x1[11:8];
+assign v0_next = v0 + force0;
+assign force0_before0 = $signed({trim0, 4'h0}) >>> 4;
+assign force0_term0 = x0[10:3];
 
-assign trim1_bit0 = trim1_bit0_constant[trim1_address];
+// a + ~b. In this form the inverters fall on sums, where they share the adders' cells.
+assign force0_sum0 = ~((~force0_before0) - (~force0_term0));
 
-assign trim1_bit1 = trim1_bit1_constant[trim1_address];
+// About -0.125 * x0.
+assign force0 = $signed({force0_sum0, 3'h0}) >>> 3;
+assign trim0_bit0 = trim0_bit0_constant[trim0_address];
+assign trim0_bit1 = trim0_bit1_constant[trim0_address];
+assign trim0_bit2 = trim0_bit2_constant[trim0_address];
+assign trim0_bit3 = trim0_bit3_constant[trim0_address];
 
-assign trim1_bit2 = trim1_bit2_constant[trim1_address];
+// By the top of x0, for its fine frequency and centre: [0, 1, 3, 3, 4, 5, 6, 6, -5, -4, -3, -3,
+// -3, -1, -1, 1].
+assign trim0 = {trim0_bit3, trim0_bit2, trim0_bit1, trim0_bit0};
+assign trim0_address = x0[10:7];
 
-// By the top of x1, for its fine frequency and centre: [1, 1, 1, 0, -1, 0, 0, 0, 3, 3, 3, 2, 3, 3,
-// 2, 1].
-assign trim1 = {trim1_bit2, trim1_bit1, trim1_bit0};
-
-assign force1_before0 = $signed({trim1, 5'h0}) >>> 5;
-
-assign force1_term0 = x1[11:4];
-
-assign force1_sum0 = force1_before0 + force1_term0;
-
-assign force1_before1 = $signed({force1_sum0, 1'h0}) >>> 1;
-
-assign force1_term1 = x1[10:2];
-
-assign force1_sum1 = ~((~force1_before1) - (~force1_term1));
-
-// About -0.1875 * x1.
-assign force1 = $signed({force1_sum1, 3'h0}) >>> 3;
-
-assign v1_next = v1 + force1;
-
-always @(posedge clk) begin: v1_logic
+// ---- Oscillator 1 ----
+// Its position follows its velocity v1.
+always @(posedge clk) begin: x1_logic
     if (step) begin
         if (seed) begin
-            v1 <= 12'h45f;
-        end
-        else begin
-            v1 <= v1_next;
+            x1 <= 12'h1;
+        end else begin
+            x1 <= x1 + motion1;
         end
     end
 end
@@ -244,53 +189,45 @@ end
 // 0.25 * the new v1.
 assign motion1 = $signed({v1_next[11:2], 2'h0}) >>> 2;
 
-always @(posedge clk) begin: x1_logic
+always @(posedge clk) begin: v1_logic
     if (step) begin
         if (seed) begin
-            x1 <= 12'h1;
-        end
-        else begin
-            x1 <= x1 + motion1;
+            v1 <= 12'h45f;
+        end else begin
+            v1 <= v1_next;
         end
     end
 end
 
-assign trim2_address = x2[10:7];
+assign v1_next = v1 + force1;
+assign force1_before0 = $signed({trim1, 5'h0}) >>> 5;
+assign force1_term0 = x1[11:4];
+assign force1_sum0 = force1_before0 + force1_term0;
+assign force1_before1 = $signed({force1_sum0, 1'h0}) >>> 1;
+assign force1_term1 = x1[10:2];
 
-assign trim2_bit0 = trim2_bit0_constant[trim2_address];
+// a + ~b. In this form the inverters fall on sums, where they share the adders' cells.
+assign force1_sum1 = ~((~force1_before1) - (~force1_term1));
 
-assign trim2_bit1 = trim2_bit1_constant[trim2_address];
+// About -0.1875 * x1.
+assign force1 = $signed({force1_sum1, 3'h0}) >>> 3;
+assign trim1_bit0 = trim1_bit0_constant[trim1_address];
+assign trim1_bit1 = trim1_bit1_constant[trim1_address];
+assign trim1_bit2 = trim1_bit2_constant[trim1_address];
 
-assign trim2_bit2 = trim2_bit2_constant[trim2_address];
+// By the top of x1, for its fine frequency and centre: [1, 1, 1, 0, -1, 0, 0, 0, 3, 3, 3, 2, 3, 3,
+// 2, 1].
+assign trim1 = {trim1_bit2, trim1_bit1, trim1_bit0};
+assign trim1_address = x1[11:8];
 
-assign trim2_bit3 = trim2_bit3_constant[trim2_address];
-
-assign trim2_bit4 = trim2_bit4_constant[trim2_address];
-
-assign trim2_part0 = {trim2_bit3, trim2_bit2, trim2_bit1, trim2_bit0};
-
-// By the top of x2, for its fine frequency and centre: [-1, -3, -4, -7, -9, -10, -13, -13, 15, 15,
-// 12, 11, 9, 6, 4, 2].
-assign trim2 = {trim2_bit4, trim2_part0};
-
-assign force2_before0 = $signed({trim2, 4'h0}) >>> 4;
-
-assign force2_term0 = x2[10:2];
-
-assign force2_sum0 = ~((~force2_before0) - (~force2_term0));
-
-// About -0.25 * x2.
-assign force2 = $signed({force2_sum0, 2'h0}) >>> 2;
-
-assign v2_next = v2 + force2;
-
-always @(posedge clk) begin: v2_logic
+// ---- Oscillator 2 ----
+// Its position follows its velocity v2.
+always @(posedge clk) begin: x2_logic
     if (step) begin
         if (seed) begin
-            v2 <= 11'h370;
-        end
-        else begin
-            v2 <= v2_next;
+            x2 <= 11'h3;
+        end else begin
+            x2 <= x2 + motion2;
         end
     end
 end
@@ -298,64 +235,69 @@ end
 // 0.25 * the new v2.
 assign motion2 = $signed({v2_next[10:2], 2'h0}) >>> 2;
 
-always @(posedge clk) begin: x2_logic
+always @(posedge clk) begin: v2_logic
     if (step) begin
         if (seed) begin
-            x2 <= 11'h3;
-        end
-        else begin
-            x2 <= x2 + motion2;
+            v2 <= 11'h370;
+        end else begin
+            v2 <= v2_next;
         end
     end
 end
 
-assign out_mix_sum0 = x2[10:1];
+assign v2_next = v2 + force2;
+assign force2_before0 = $signed({trim2, 4'h0}) >>> 4;
+assign force2_term0 = x2[10:2];
 
-assign out_mix_before1 = $signed({out_mix_sum0, 2'h0}) >>> 2;
+// a + ~b. In this form the inverters fall on sums, where they share the adders' cells.
+assign force2_sum0 = ~((~force2_before0) - (~force2_term0));
 
-assign out_mix_term1 = $signed({x1[11:1], 1'h0}) >>> 1;
+// About -0.25 * x2.
+assign force2 = $signed({force2_sum0, 2'h0}) >>> 2;
+assign trim2_bit0 = trim2_bit0_constant[trim2_address];
+assign trim2_bit1 = trim2_bit1_constant[trim2_address];
+assign trim2_bit2 = trim2_bit2_constant[trim2_address];
+assign trim2_bit3 = trim2_bit3_constant[trim2_address];
+assign trim2_bit4 = trim2_bit4_constant[trim2_address];
+assign trim2_part0 = {trim2_bit3, trim2_bit2, trim2_bit1, trim2_bit0};
 
-assign out_mix_sum1 = out_mix_before1 + out_mix_term1;
+// By the top of x2, for its fine frequency and centre: [-1, -3, -4, -7, -9, -10, -13, -13, 15, 15,
+// 12, 11, 9, 6, 4, 2].
+assign trim2 = {trim2_bit4, trim2_part0};
+assign trim2_address = x2[10:7];
 
-assign out_mix_before2 = out_mix_sum1[11:0];
-
-assign out_mix_term2 = $signed({x0, 1'h0}) >>> 1;
-
-assign out_mix_sum2 = out_mix_before2 + out_mix_term2;
-
-assign out_mix = out_mix_sum2[11:0];
-
-assign out_next = out_mix[11:0];
-
+// ---- Output ----
+// A sum of shifted words.
 always @(posedge clk) begin: out_logic
     if (step) begin
         out <= out_next;
     end
 end
 
-assign x0_bit3 = x0[3];
+assign out_next = out_mix[11:0];
+assign out_mix_sum0 = x2[10:1];
+assign out_mix_before1 = $signed({out_mix_sum0, 2'h0}) >>> 2;
+assign out_mix_term1 = $signed({x1[11:1], 1'h0}) >>> 1;
+assign out_mix_sum1 = out_mix_before1 + out_mix_term1;
+assign out_mix_before2 = out_mix_sum1[11:0];
+assign out_mix_term2 = $signed({x0, 1'h0}) >>> 1;
+assign out_mix_sum2 = out_mix_before2 + out_mix_term2;
+assign out_mix = out_mix_sum2[11:0];
 
-assign x0_bit5 = x0[5];
-
-assign x0_bit7 = x0[7];
-
-assign v0_bit2 = v0[2];
-
-assign v0_bit7 = v0[7];
-
-assign x1_bit1 = x1[1];
-
-assign v1_bit9 = v1[9];
-
+// ---- End of the period ----
+assign ending = marks == 81;
 assign marks_part0 = {v0_bit2, x0_bit7, x0_bit5, x0_bit3};
-
 assign marks_part1 = {v1_bit9, x1_bit1, v0_bit7};
 
 // Only at the last sample do these bits have this pattern.
 assign marks = {marks_part1, marks_part0};
-
-assign ending = marks == 81;
-
+assign x0_bit3 = x0[3];
+assign x0_bit5 = x0[5];
+assign x0_bit7 = x0[7];
+assign v0_bit2 = v0[2];
+assign v0_bit7 = v0[7];
+assign x1_bit1 = x1[1];
+assign v1_bit9 = v1[9];
 assign step_unused = step;
 
 // Each lane is sign-extended to bytes.

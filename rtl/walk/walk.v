@@ -28,23 +28,13 @@
 `timescale 1ns/1ps
 
 module walk (
-    clk,
-    rst,
-    m_axis_tvalid,
-    m_axis_tready,
-    m_axis_tdata,
-    m_axis_tlast
+    input  wire        clk,
+    input  wire        rst,
+    output wire        m_axis_tvalid,
+    input  wire        m_axis_tready,
+    output wire [15:0] m_axis_tdata,
+    output reg         m_axis_tlast
 );
-
-input clk;
-input rst;
-output m_axis_tvalid;
-wire m_axis_tvalid;
-input m_axis_tready;
-output [15:0] m_axis_tdata;
-wire [15:0] m_axis_tdata;
-output m_axis_tlast;
-reg m_axis_tlast;
 
 wire signed [9:0] out;
 wire advance;
@@ -64,41 +54,9 @@ wire due;
 wire signed [8:0] x1_add;
 wire signed [9:0] x0_add;
 wire signed [6:0] level_next;
-wire lut0;
-wire lut1;
-wire lut2;
-wire lut3;
-wire lut4;
-wire lut5;
-wire lut6;
-wire lut7;
-wire lut8;
-wire lut9;
-wire lut10;
-wire lut11;
-wire lut12;
-wire lut13;
-wire lut14;
-wire lut15;
-wire lut16;
-wire lut17;
-wire lut18;
-wire lut19;
-wire lut20;
-wire lut21;
-wire lut22;
-wire lut23;
-wire lut24;
-wire lut25;
-wire lut26;
-wire lut27;
-wire lut28;
-wire lut29;
-wire lut30;
-wire lut31;
-wire lut32;
-wire lut33;
-wire lut34;
+wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
+     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27,
+     lut28, lut29, lut30, lut31, lut32, lut33, lut34;
 wire [3:0] level_next_part0;
 wire [2:0] level_next_part1;
 
@@ -116,8 +74,7 @@ assign restart = rst || (m_axis_tvalid && m_axis_tlast);
 always @(m_axis_tvalid) begin: count_pairs_logic
     if (m_axis_tvalid) begin
         count_pairs = 72;
-    end
-    else begin
+    end else begin
         count_pairs = 0;
     end
 end
@@ -129,8 +86,7 @@ always @(posedge clk) begin: count_logic
     if (advance) begin
         if (restart) begin
             count <= 8'h75;
-        end
-        else begin
+        end else begin
             count <= count + count_step;
         end
     end
@@ -144,8 +100,7 @@ always @(posedge clk) begin: segment_logic
     if (turn) begin
         if (seed) begin
             segment <= 23;
-        end
-        else begin
+        end else begin
             // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
             segment <= (segment + {7'h0, segment[0], 1'b0}) ^ 1;
         end
@@ -160,8 +115,7 @@ always @(posedge clk) begin: timer_logic
     if (advance) begin
         if (turn) begin
             timer <= 0;
-        end
-        else begin
+        end else begin
             timer <= timer + 1;
         end
     end
@@ -177,8 +131,7 @@ always @(posedge clk) begin: m_axis_tlast_logic
     if (advance) begin
         if (rst) begin
             m_axis_tlast <= 1'b0;
-        end
-        else begin
+        end else begin
             m_axis_tlast <= turn && closing && !m_axis_tlast;
         end
     end
@@ -192,8 +145,7 @@ always @(posedge clk) begin: x1_logic
     if (advance) begin
         if (seed) begin
             x1 <= 9'h1cc;
-        end
-        else begin
+        end else begin
             x1 <= x1 + x1_add;
         end
     end
@@ -206,8 +158,7 @@ always @(posedge clk) begin: x0_logic
     if (advance) begin
         if (seed) begin
             x0 <= 10'h2cd;
-        end
-        else begin
+        end else begin
             x0 <= x0 + x0_add;
         end
     end
@@ -221,8 +172,7 @@ always @(posedge clk) begin: level_logic
     if (turn) begin
         if (seed) begin
             level <= 7'h7f;
-        end
-        else begin
+        end else begin
             level <= level_next;
         end
     end
@@ -268,9 +218,7 @@ walk_lut #(16'hba1d) lut33_cell (lut33, {lut10, lut31, lut32, lut30});
 walk_lut #(16'h7e42) lut34_cell (lut34, {lut33, lut29, lut28, lut27});
 
 assign level_next_part0 = {lut26, lut24, lut15, lut34};
-
 assign level_next_part1 = {lut8, lut10, lut19};
-
 assign level_next = {level_next_part1, level_next_part0};
 
 // Each lane is sign-extended to bytes.

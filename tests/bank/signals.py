@@ -3,7 +3,7 @@
 import numpy as np
 
 from oschw.fit.bank import fit
-from oschw.fit.options import FitOptions
+from oschw.options.fit import FitOptions
 from tests.support import job_of
 
 

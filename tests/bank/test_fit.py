@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from oschw.errors import InputError, UnmetError
 from oschw.fit.bank import estimate
 from oschw.fit.choose import fit_network
-from oschw.fit.options import FitOptions
 from oschw.networks.bank.spectrum import radians, stiffness
+from oschw.options.fit import FitOptions
 from tests.bank.signals import chirp_job, draft, tones
 from tests.support import job_of
 

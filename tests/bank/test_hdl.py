@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from oschw import api
 from oschw.fit.bank import fit
-from oschw.fit.options import FitOptions
 from oschw.folder.contents import verilog
 from oschw.networks.bank import Bank, Oscillator, Output, Spectrum, Tap, Term
+from oschw.options.fit import FitOptions
 from oschw.synth import measure
 from tests.bank.signals import chirp_job, draft, tones
 from tests.support import design_of, job_of, lint, play_verilog

@@ -12,9 +12,9 @@ from myhdl import StopSimulation, block, delay, instance
 
 from oschw import api
 from oschw.cli import main
-from oschw.verify.simulate import check_core
 from tests.controls.support import EVERY_CONTROL, fitted, wave
 from tests.controls.test_testbench import write
+from tests.support import check_folder
 
 GAITS = Path(__file__).parents[2] / "examples" / "gaits"
 QUICK = {"network": "gated", "effort": "draft", "plain": True}
@@ -78,7 +78,7 @@ def test_no_step_exceeds_the_reports_bound_under_restless_controls(tmp_path, mon
     )
     shutil.copy(Path(__file__).with_name("restless.py"), tmp_path / "test_core.py")
     monkeypatch.setenv("FIGURES", str(tmp_path / "figures.json"))
-    check_core(tmp_path)
+    check_folder(tmp_path)
     figures = json.loads((tmp_path / "figures.json").read_text())
     bound = max(build.report.controls.max_step_lsb)
     print(figures, "bound", bound)

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from oschw.errors import CheckError
 from oschw.folder.contents import sources, verilog
-from oschw.verify.simulate import check_folder
 from tests.controls.support import EVERY_CONTROL, fitted, pattern, wave
-from tests.support import lint
+from tests.support import check_folder, lint
 
 LOOPS = wave(1), wave(2, duration=0.75), wave(3)
 MOVES = wave(1, periodic=False), wave(2, duration=0.7, periodic=False)

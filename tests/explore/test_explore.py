@@ -65,7 +65,7 @@ def test_bad_files_do_not_stop_a_folder(moves):
     (moves / "build/taken/taken.v").write_text("mine")
     words = f"--no-verify --effort draft --tolerance 2% {QUICK}"
     result = run(f"explore moves missing.csv --build {words}")
-    assert result.exit_code == 2 and "3 of 6 file(s) failed" in result.stdout
+    assert result.exit_code == 2 and "3 of 6 files failed" in result.stdout
     errors = [line for line in result.stderr.splitlines() if line.startswith("error: ")]
     assert [line.split(":")[1] for line in errors] == [
         " moves/empty.csv",

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from oschw import parallel
 from oschw.errors import UnmetError
 from oschw.fit import gated
-from oschw.fit.options import FitOptions
 from oschw.folder.contents import verilog
+from oschw.options.fit import FitOptions
 from oschw.synth import measure
 from tests.support import design_of, job_of, lint, play_verilog
 

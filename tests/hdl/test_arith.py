@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from myhdl import ConcatSignal, block
 
-from oschw.hdl import arith, registers, wiring
+from oschw.hdl import arith, registers, tables, wiring
 from oschw.hdl.convert import convert
 from oschw.hdl.signals import flag, wire
 from tests.support import evaluate, lint
@@ -70,7 +70,7 @@ def test_saturate_clips(narrow, wide):
 def test_rom_gives_each_entry_and_then_the_last(entries):
     bits = max(map(abs, entries)).bit_length() + 1
     ports = {"y": wire("y", bits, signed=True), "a": wire("a", 3)}
-    got = evaluate(lambda p: arith.rom(*p.values(), entries), ports, "y", [[a] for a in range(8)])
+    got = evaluate(lambda p: tables.rom(*p.values(), entries), ports, "y", [[a] for a in range(8)])
     assert got == (entries + entries[-1:] * 8)[:8]
 
 

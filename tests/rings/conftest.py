@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from oschw.fit.options import FitOptions
 from oschw.fit.rings import fit
+from oschw.options.fit import FitOptions
 from tests.rings.curves import flower, job_of
 
 

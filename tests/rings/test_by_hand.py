@@ -12,11 +12,11 @@ from myhdl import StopSimulation, block, delay, instance
 
 from oschw import api
 from oschw.errors import InputError
+from oschw.fit.rings.by_hand import realise
 from oschw.hdl.rings import player
 from oschw.hdl.signals import flag
 from oschw.hdl.stream import new_stream
 from oschw.networks.rings import Circuit, Gate, Link, Readout, predict_period, ring
-from oschw.planning.by_hand import realise
 from oschw.report.rings import draw
 from tests.rings.checks import check_all, check_hardware, check_models
 

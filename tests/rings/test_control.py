@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oschw.fit.rings.blend import Window
+from oschw.fit.rings.by_hand import design_ring
 from oschw.fit.rings.clock import SOFT_LEVELS, design_clock
 from oschw.fit.rings.control import design_control
 from oschw.networks.rings import Circuit, Readout, ring, simulate
 from oschw.networks.rings.cycle import cycle_of
 from oschw.networks.rings.quantise import quantise
 from oschw.networks.rings.recovery import random_states, recovery_steps, stray_share
-from oschw.planning.by_hand import design_ring
 
 NOTHING = Readout(name="nothing", weights={}, offset=[0])
 

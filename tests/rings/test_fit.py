@@ -8,12 +8,12 @@ import pytest
 
 from oschw import api
 from oschw.errors import UnmetError
-from oschw.fit.options import FitOptions
 from oschw.fit.rings import estimate, fit
 from oschw.fit.rings.integer import oscillates
 from oschw.fit.rings.loops import common_point
 from oschw.fit.rings.scales import goal_of
 from oschw.networks.rings import least_gain
+from oschw.options.fit import FitOptions
 from oschw.spec import Channel, Job
 from tests.rings.checks import check_all, check_hardware, check_models, check_recovery
 from tests.rings.curves import flower, job_of, mixed_flower

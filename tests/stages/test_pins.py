@@ -9,7 +9,9 @@ import pytest
 
 from oschw import api, tools
 from oschw.errors import CheckError, UnmetError
-from oschw.verify.simulate import check_top
+from oschw.hdl.files import top_name
+from oschw.networks.design import Design
+from oschw.verify.testbenches import check_module
 from tests.stages.common import SERVO, angles, built
 
 STAGES = {
@@ -21,6 +23,10 @@ STAGES = {
     "parallel": {"stage": "parallel", "rate": "2.3MHz", "bits": 10},
     "paced": {"rate": "7MHz"},
 }
+
+
+def check_top(folder):
+    check_module(folder, top_name(Design.load(folder)))
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,10 @@ import pytest
 import yaml
 
 from oschw import tools
-from oschw.hdl import board
 from oschw.hdl.convert import convert
 from oschw.hdl.files import hdl_files
+from oschw.hdl.wrappers.board import board_top
+from oschw.hdl.wrappers.pins import board_ports, inputs_of, outputs_of
 from oschw.synth import boards, synthesize
 from tests.stages.common import angles, built, fitted
 from tests.support import icarus
@@ -21,11 +22,11 @@ def test_a_board_starts_itself_and_takes_a_button_only_once_it_is_steady():
         *patterns, clock="10kHz", rate="1kHz", bits=6, tolerance=0.05, fade=0, gain=True
     )
     job, stage = design.job, design.stage
-    wired, sites = boards.assign("tangnano9k", board.inputs_of(job), board.outputs_of(job, stage))
+    wired, sites = boards.assign("tangnano9k", inputs_of(job), outputs_of(job, stage))
     assert sites["pattern_n"].label == "S2" and len(sites) == 2 + 7 + 1 + 9
     wrapper = convert(
-        lambda port: board.board(port, "w_top", job, stage, wired),
-        board.board_ports(job, stage, wired),
+        lambda port: board_top(port, "w_top", job, stage, wired),
+        board_ports(job, stage, wired),
         "dut",
         initial=True,
     )

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from oschw.errors import InputError
-from oschw.trajectory import ReadOptions, survey, warn_of_noise
+from oschw.planning.noise import warn_of_noise
+from oschw.trajectory import ReadOptions, survey
 from tests.trajectory import samples
 from tests.trajectory.test_formats import CLIPS, GAIT
 from tests.trajectory.test_tables import EXPORTS

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oschw.errors import InputError
-from oschw.trajectory import ReadOptions, inspect, load, warn_of_noise
+from oschw.planning.noise import warn_of_noise
+from oschw.trajectory import ReadOptions, inspect, load
 
 TAU = 2 * np.pi
 

@@ -12,7 +12,7 @@ from oschw.cli import main
 from oschw.errors import CheckError, MissingToolError
 from oschw.folder.contents import sources
 from oschw.networks.design import Design
-from oschw.verify import choice, simulate
+from oschw.verify import simulate, simulators
 from tests.verify.builds import WRONG_LSB, edit_network, wrap, write_build
 
 slow = pytest.mark.slow
@@ -126,7 +126,7 @@ def test_a_failed_proof_leaves_its_counterexample(tmp_path):
 
 @slow
 def test_a_long_run_takes_verilator(tmp_path, verilator, monkeypatch):
-    monkeypatch.setattr(choice, "LONG_RUN", 0)
+    monkeypatch.setattr(simulators, "LONG_RUN", 0)
     checks = api.verify(write_build(tmp_path, patterns=2, sync=True)).checks
     assert checks == ("The testbench passed on core, under verilator.",)
 
@@ -140,8 +140,8 @@ def test_verilator_finds_a_wrong_sample(tmp_path, verilator):
 
 def test_an_old_verilator_is_refused_and_never_chosen(tmp_path, pretend, monkeypatch):
     pretend("5.006 2023-01-22")
-    monkeypatch.setattr(choice, "LONG_RUN", 0)
-    assert not choice.is_worth_compiling(Design.load(write_build(tmp_path)))
+    monkeypatch.setattr(simulators, "LONG_RUN", 0)
+    assert not simulators.is_worth_compiling(Design.load(write_build(tmp_path)))
     with pytest.raises(MissingToolError, match=r"older than Verilator 5\.036"):
         api.verify(tmp_path, simulator="verilator")
     assert not (tmp_path / "report.json").exists()
@@ -150,9 +150,9 @@ def test_an_old_verilator_is_refused_and_never_chosen(tmp_path, pretend, monkeyp
 def test_icarus_steps_in_for_a_verilator_that_does_not_work(tmp_path, pretend, monkeypatch):
     pretend("5.040 2025-08-30")
     design = Design.load(write_build(tmp_path))
-    assert not choice.is_worth_compiling(design)
-    monkeypatch.setattr(choice, "LONG_RUN", 0)
-    assert choice.is_worth_compiling(design)
+    assert not simulators.is_worth_compiling(design)
+    monkeypatch.setattr(simulators, "LONG_RUN", 0)
+    assert simulators.is_worth_compiling(design)
     assert api.verify(tmp_path).checks == ("The testbench passed on core, under icarus.",)
 
 

@@ -8,7 +8,7 @@ import pytest
 from oschw.errors import CheckError
 from oschw.networks.design import Design
 from oschw.verify.formal import gates, prove, walk
-from oschw.verify.simulate import check_folder
+from tests.support import check_folder
 from tests.verify.builds import NO_RESET, RESTARTS, WRONG_LSB, wrap, write_build
 
 CONTROLS = {"patterns": 2, "speed": "0.5:2", "gain": True, "park": "first", "ramp": 4}

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from oschw.errors import CheckError
-from oschw.verify.simulate import check_folder
+from tests.support import check_folder
 from tests.verify.builds import NO_RESET, RESTARTS, WRONG_LSB, edit_network, wrap, write_build
 
 

@@ -3,8 +3,8 @@
 from oschw.fit.bank.estimate import estimate
 from oschw.fit.bank.norms import approximate
 from oschw.fit.bank.polynomial import polynomial_bank
-from oschw.fit.options import FitOptions
 from oschw.networks.bank import Bank
+from oschw.options.fit import FitOptions
 from oschw.spec import Job
 
 

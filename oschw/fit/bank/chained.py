@@ -7,6 +7,7 @@ from oschw.fit.bank.chain_rounding import round_chain
 from oschw.fit.bank.goal import SHARE, Goal
 from oschw.fit.bank.mixing import with_offset
 from oschw.networks.bank import Bank, Oscillator, Output, Spectrum, Tap, Term
+from oschw.networks.bank.network import separate_schedule
 from oschw.networks.bank.spectrum import chain_basis, radians
 from oschw.spec import Job
 
@@ -40,7 +41,7 @@ def chained_bank(job: Job, goal: Goal, links: list[Link]) -> tuple[Bank | None, 
         spectrum=Spectrum(frequencies=frequencies, weights=weights, chained=True),
         oscillators=tuple(oscillators),
         outputs=tuple(outputs),
-        schedule="parallel" if job.spare_clocks == 1 else "alternate",
+        schedule=separate_schedule(job),
     )
     return bank, max(misses)
 

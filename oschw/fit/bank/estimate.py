@@ -9,8 +9,8 @@ from math import inf, log2, sqrt
 import numpy as np
 
 from oschw.fit.bank.tones import MAX_TONES
-from oschw.fit.options import FitOptions
 from oschw.networks.bank.cost import CONTROL, shared_cells
+from oschw.options.fit import FitOptions
 from oschw.records import Floats
 from oschw.spec import Job
 

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from oschw.fit.bank.norms import Norm
-from oschw.fit.options import FitOptions
+from oschw.options.fit import FitOptions
 from oschw.records import Floats
 from oschw.spec import Job
 

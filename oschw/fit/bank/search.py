@@ -15,9 +15,9 @@ from oschw.fit.bank.plan import Plan
 from oschw.fit.bank.separate import likely_cells, separate_bank
 from oschw.fit.bank.shared import shared_bank
 from oschw.fit.bank.tones import MAX_TONES, Tones, find_tones
-from oschw.fit.options import FitOptions
 from oschw.networks.bank import Bank, Spectrum
 from oschw.networks.bank.oscillator import MAX_WORD
+from oschw.options.fit import FitOptions
 from oschw.progress import status
 from oschw.spec import Job
 

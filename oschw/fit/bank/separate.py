@@ -13,6 +13,7 @@ from oschw.fit.bank.shapes import Guess, guesses
 from oschw.fit.bank.tuning import Tuned, tune
 from oschw.networks.bank import Bank, Oscillator, Tap, Term
 from oschw.networks.bank.cost import oscillator_cells
+from oschw.networks.bank.network import separate_schedule
 from oschw.parallel import parallel_map
 from oschw.records import Integers
 
@@ -152,5 +153,5 @@ def _banks(plan: Plan, choices: list[_Choice]) -> Iterator[Bank]:
                 spectrum=plan.spectrum,
                 oscillators=oscillators,
                 outputs=tuple(outputs),
-                schedule="parallel" if job.spare_clocks == 1 else "alternate",
+                schedule=separate_schedule(job),
             )

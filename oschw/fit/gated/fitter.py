@@ -11,8 +11,8 @@ from oschw.fit.gated.packing import can_pack, packed
 from oschw.fit.gated.results import Problem, Trial
 from oschw.fit.gated.search import NARROW, Search
 from oschw.fit.gated.trial import MAX_SEGMENTS, table_trial
-from oschw.fit.options import FitOptions
 from oschw.networks.gated import Gated
+from oschw.options.fit import FitOptions
 from oschw.progress import log, status
 from oschw.spec import Job
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from oschw.errors import UnmetError
-from oschw.fit.options import FitOptions
 from oschw.fit.rings.loops import fewest_segments
 from oschw.fit.rings.scales import FEWEST_SAMPLES, MOST_MODULES, goal_of
 from oschw.networks.rings import Rings
 from oschw.networks.rings.circuit import LONGEST
+from oschw.options.fit import FitOptions
 from oschw.spec import Job
 
 ROOT_CELLS = 40

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from oschw.errors import UnmetError
-from oschw.fit.options import FitOptions
 from oschw.fit.rings.blend import Mix, Window, tune_together
 from oschw.fit.rings.clock import SOFT_LEVELS
 from oschw.fit.rings.control import LATE, Control, design_control
@@ -15,6 +14,7 @@ from oschw.fit.rings.leaf import Leaf, fit_leaf, ring_of
 from oschw.fit.rings.modules import ENOUGH, Divider, Piece, StuckError
 from oschw.fit.rings.scales import SHORTEST, goal_of, output_shifts, room_of
 from oschw.networks.rings import Readout, Rings
+from oschw.options.fit import FitOptions
 from oschw.progress import status
 from oschw.records import Floats
 from oschw.spec import Job

@@ -35,4 +35,4 @@ def at_end(
     def compare() -> None:
         out.next = seen == pattern
 
-    return parts, join(seen, bits), compare, discard(step)
+    return compare, join(seen, bits), parts, discard(step)

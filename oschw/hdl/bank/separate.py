@@ -6,11 +6,13 @@ from myhdl import always, always_comb, block
 from oschw.hdl.arith import add
 from oschw.hdl.bank.ending import at_end
 from oschw.hdl.bank.sums import scaled, shift_sum
-from oschw.hdl.bank.tables import table
-from oschw.hdl.registers import accumulator, register
+from oschw.hdl.logic import either
+from oschw.hdl.registers import accumulator, hold, register
 from oschw.hdl.signals import Instances, Wire, flag, label_of, like, wire
+from oschw.hdl.stepping import beat_each_step
 from oschw.hdl.stream import Stream
-from oschw.hdl.wiring import align, constant, discard
+from oschw.hdl.tables import logic_table
+from oschw.hdl.wiring import align, constant, copy, discard
 from oschw.networks.bank import Bank, Oscillator, Output
 from oschw.networks.bank.cost import partial_bits
 from oschw.networks.bank.oscillator import TRIM_BITS, signed_bits
@@ -23,15 +25,21 @@ def separate(
 ) -> Instances:
     """The output registers take sample n on the clock that changes each v to that of n + 1."""
     one_clock = bank.schedule == "parallel"
-    seed, ending = flag("seed", "Return to the first sample."), flag("ending")
-    step_x = flag("step" if one_clock else "step_x")
+    seed, ending = (
+        flag("seed", "Return to the first sample."),
+        flag("ending", "---- End of the period ----"),
+    )
+    step_x = flag("step" if one_clock else "step_x", "---- Stream ----")
     step_v = step_x if one_clock else flag("step_v")
     registers = [
         wire(f"{'xv'[index % 2]}{index // 2}", signed_bits(word), signed=True)
         for index, word in enumerate(words)
     ]
     if one_clock:
-        parts = [every_clock(clk, rst, stream, ending, step_x, seed, periodic)]
+        parts = [
+            beat_each_step(clk, rst, stream, step_x, ending, periodic),
+            either(seed, rst, ending) if periodic else copy(seed, rst),
+        ]
     else:
         parts = [_alternate_clocks(clk, rst, stream, ending, step_v, step_x, seed, periodic)]
     for k, oscillator in enumerate(bank.oscillators):
@@ -42,43 +50,6 @@ def separate(
     if not registers:
         parts += [discard(seed), discard(step_v)]
     return parts, at_end(clk, ending, registers, words, step_x, seed)
-
-
-@block
-def every_clock(
-    clk: Wire, rst: Wire, stream: Stream, ending: Wire, step: Wire, seed: Wire, periodic: bool
-) -> Instances:
-    valid, ready, last = stream.valid, stream.ready, stream.last
-
-    @always_comb
-    def may_step() -> None:
-        step.next = rst or not valid or ready
-
-    @always_comb
-    def seed_each_period() -> None:
-        seed.next = rst or ending
-
-    @always_comb
-    def seed_once() -> None:
-        seed.next = rst
-
-    @always(clk.posedge)
-    def play_for_ever() -> None:
-        valid.next = not rst
-        if step:
-            last.next = ending
-
-    @always(clk.posedge)
-    def play_once() -> None:
-        if step:
-            if rst:
-                valid.next = False
-                last.next = False
-            else:
-                valid.next = not last
-                last.next = last or ending
-
-    return may_step, (seed_each_period, play_for_ever) if periodic else (seed_once, play_once)
 
 
 @block
@@ -104,10 +75,6 @@ def _alternate_clocks(
     def seed_each_period() -> None:
         seed.next = rst or (valid and ready and last)
 
-    @always_comb
-    def seed_once() -> None:
-        seed.next = rst
-
     @always(clk.posedge)
     def play_for_ever() -> None:
         valid.next = not step_x
@@ -122,7 +89,10 @@ def _alternate_clocks(
         elif not valid:
             last.next = last or ending
 
-    return take_turns, (seed_each_period, play_for_ever) if periodic else (seed_once, play_once)
+    return take_turns, (seed_each_period, play_for_ever) if periodic else (
+        copy(seed, rst),
+        play_once,
+    )
 
 
 @block
@@ -147,7 +117,7 @@ def _oscillator(
         address = wire(f"trim{name}_address", TRIM_BITS)
         note = f"By the top of x{name}, for its fine frequency and centre: {list(oscillator.trim)}."
         trim = wire(f"trim{name}", min(widths[0], len(v)), note, signed=True)
-        parts += [align(address, x, oscillator.window), table(trim, address, oscillator.trim)]
+        parts += [align(address, x, oscillator.window), logic_table(trim, address, oscillator.trim)]
     force = wire(f"force{name}", len(v), f"About {spring:.6g} * x{name}.", signed=True)
     widths = [max(width, len(trim)) for width in widths] if trim is not None else widths
     parts.append(shift_sum(force, trim, [(t, registers[i]) for t, i in terms], widths[1:]))
@@ -158,8 +128,9 @@ def _oscillator(
     else:
         parts.append(accumulator(clk, v, force, step_v, seed, oscillator.v))
     motion = wire(f"motion{name}", len(x), f"{rate:.6g} * the new v{name}.", signed=True)
-    parts.append(scaled(motion, new_v, oscillator.rate))
-    return parts, accumulator(clk, x, motion, step_x, seed, oscillator.x)
+    x.note = f"---- Oscillator {name} ----\nIts position follows its velocity v{name}."
+    moving = accumulator(clk, x, motion, step_x, seed, oscillator.x)
+    return moving, scaled(motion, new_v, oscillator.rate), parts[::-1]  # to be read from the top
 
 
 @block
@@ -178,10 +149,5 @@ def _output(
         parts.append(constant(offset, output.offset))
     parts.append(shift_sum(total, offset, [(t, registers[w]) for w, t in output.taps], widths[1:]))
     parts += [discard(total)] if output.guard > 0 else []
-
-    @always(clk.posedge)
-    def hold() -> None:
-        if step:
-            lane.next = code
-
-    return parts, align(code, total, output.guard), hold
+    lane.note = "---- Output ----\nA sum of shifted words."
+    return hold(clk, lane, code, step), align(code, total, output.guard), parts

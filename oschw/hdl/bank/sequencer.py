@@ -7,14 +7,15 @@ from myhdl import always, always_comb, block
 from oschw.hdl.logic import has_ones
 from oschw.hdl.registers import counter
 from oschw.hdl.signals import Instances, Wire, flag, wire
+from oschw.hdl.stepping import unless_stalled
 from oschw.hdl.stream import Stream
-from oschw.hdl.wiring import constant
+from oschw.hdl.wiring import constant, copy
 from oschw.networks.bank import Bank
 from oschw.networks.bank.network import turns
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence:
+class Counters:
     """A sample takes one or more turns of the ring, a turn has a slot for each word, and a slot
     takes a clock for each digit of its factor and one more to commit the product."""
 
@@ -33,9 +34,9 @@ class Sequence:
     seed: Wire
 
 
-def new_sequence(bank: Bank) -> Sequence:
+def new_counters(bank: Bank) -> Counters:
     last_turn = turns(len(bank.outputs), bank.mixes) - 1
-    return Sequence(
+    return Counters(
         wire("digit", bank.digits.bit_length(), "The digit of the factor, the lowest first."),
         wire("slot", (bank.units - 1).bit_length(), "The words that have passed in this turn."),
         wire(
@@ -47,19 +48,15 @@ def new_sequence(bank: Bank) -> Sequence:
 
 @block
 def sequencer(
-    clk: Wire, rst: Wire, stream: Stream, now: Sequence, ending: Wire, bank: Bank, periodic: bool
+    clk: Wire, rst: Wire, stream: Stream, now: Counters, ending: Wire, bank: Bank, periodic: bool
 ) -> Instances:
     """`ending` is read when a sample starts. Reset commits, and ends a turn and a sample."""
-    valid, ready, last = stream.valid, stream.ready, stream.last
+    valid, last = stream.valid, stream.last
     run, commit, fresh, turn, seed = now.run, now.commit, now.fresh, now.turn, now.seed
     advancing, sample_done = now.advancing, now.sample_done
     names = "last_digit", "last_slot", "turn_done", "emit", "last_channel", "starting"
     last_digit, last_slot, turn_done, emit, last_channel, starting = map(flag, names)
     last_sample, channels = flag("last_sample"), len(bank.outputs)
-
-    @always_comb
-    def may_run() -> None:
-        run.next = rst or not valid or ready
 
     @always_comb
     def end_slot() -> None:
@@ -76,10 +73,6 @@ def sequencer(
     @always_comb
     def seed_each_period() -> None:
         seed.next = rst or (sample_done and last_sample)
-
-    @always_comb
-    def seed_once() -> None:
-        seed.next = rst
 
     @always_comb
     def mix_then_advance() -> None:
@@ -124,5 +117,5 @@ def sequencer(
         parts += [mix_then_advance, counter(clk, turn, turn_done, sample_done, 0)]
     else:
         parts += [sum_while_advancing, constant(advancing, 1), constant(last_channel, 1)]
-    playing = (seed_each_period, play_for_ever) if periodic else (seed_once, play_once)
-    return may_run, end_slot, end_turn, end_sample, track, playing, parts
+    playing = (seed_each_period, play_for_ever) if periodic else (copy(seed, rst), play_once)
+    return unless_stalled(run, rst, stream), end_slot, end_turn, end_sample, track, playing, parts

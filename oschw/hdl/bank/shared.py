@@ -4,17 +4,17 @@ In each slot the word half way round is multiplied, by shifting and adding, and 
 either the word at the head or the output. So v[k] meets x[k], and then x[k] meets the new v[k].
 """
 
-from collections.abc import Sequence as Values
+from collections.abc import Sequence
 
 from myhdl import always, always_comb, block
 
-from oschw.hdl.arith import add, gate
+from oschw.hdl.arith import add, gate, invert_if
 from oschw.hdl.bank.ending import at_end
-from oschw.hdl.bank.sequencer import Sequence, new_sequence, sequencer
-from oschw.hdl.bank.tables import table
+from oschw.hdl.bank.sequencer import Counters, new_counters, sequencer
 from oschw.hdl.registers import accumulator, register
 from oschw.hdl.signals import Instances, Wire, flag, label_of, like, wire
 from oschw.hdl.stream import Stream
+from oschw.hdl.tables import logic_table
 from oschw.hdl.wiring import align, discard, join, widen
 from oschw.networks.bank import Bank, Term
 from oschw.networks.bank.oscillator import TRIM_BITS, signed_bits
@@ -25,7 +25,7 @@ from oschw.records import Integers
 def shared(
     clk: Wire, rst: Wire, stream: Stream, bank: Bank, words: Integers, periodic: bool
 ) -> Instances:
-    count, factors, now = len(bank.oscillators), _factors(bank), new_sequence(bank)
+    count, factors, now = len(bank.oscillators), _factors(bank), new_counters(bank)
     held = words[[*range(1, bank.units, 2), *range(0, bank.units, 2)]]
     held[count] ^= -(factors[0][0] < 0)  # a negative factor takes its word inverted
     ring = [wire(f"word{place}", signed_bits(words), signed=True) for place in range(bank.units)]
@@ -54,18 +54,18 @@ def _factors(bank: Bank) -> list[list[int]]:
 
 
 @block
-def _by_slot(out: Wire, now: Sequence, rows: Values[Values[int]]) -> Instances:
+def _by_slot(out: Wire, now: Counters, rows: Sequence[Sequence[int]]) -> Instances:
     """out = rows[turn][slot]."""
     if len(rows) == 1:
-        return table(out, now.slot, rows[0])
+        return logic_table(out, now.slot, rows[0])
     size, place = 1 << len(now.slot), wire(f"{label_of(out)}_place", len(now.turn) + len(now.slot))
     entries = [row[min(slot, len(row) - 1)] for row in rows for slot in range(size)]
-    return join(place, [now.slot, now.turn]), table(out, place, entries)
+    return join(place, [now.slot, now.turn]), logic_table(out, place, entries)
 
 
 @block
 def _multiply(
-    clk: Wire, now: Sequence, product: Wire, word: Wire, factors: list[list[int]], digits: int
+    clk: Wire, now: Counters, product: Wire, word: Wire, factors: list[list[int]], digits: int
 ) -> Instances:
     """When a slot commits, product = word * |factor| >> digits - 1."""
     factor = wire("factor", 1 << len(now.digit), "The spring, rate or tap of this slot.")
@@ -89,7 +89,7 @@ def _multiply(
 
 
 @block
-def _advance(now: Sequence, tail: Wire, ring: list[Wire], product: Wire, bank: Bank) -> Instances:
+def _advance(now: Counters, tail: Wire, ring: list[Wire], product: Wire, bank: Bank) -> Instances:
     """The head of the ring takes its product, with the trim as a carry."""
     first, head = bank.oscillators[0], ring[0]
     window, addend = wire("trim_window", TRIM_BITS), like(head, "addend")
@@ -113,7 +113,7 @@ def _advance(now: Sequence, tail: Wire, ring: list[Wire], product: Wire, bank: B
         moved.next = head + addend + carry
 
     return (
-        table(trims, now.slot, [*tables, 0]),
+        logic_table(trims, now.slot, [*tables, 0]),
         align(window, ring[len(ring) // 2], first.window),
         pick,
         widen(carry, trim),
@@ -126,7 +126,7 @@ def _advance(now: Sequence, tail: Wire, ring: list[Wire], product: Wire, bank: B
 @block
 def _rotate(
     clk: Wire,
-    now: Sequence,
+    now: Counters,
     ring: list[Wire],
     tail: Wire,
     factors: list[list[int]],
@@ -147,20 +147,8 @@ def _rotate(
 
 
 @block
-def invert_if(out: Wire, control: Wire, source: Wire) -> Instances:
-    @always_comb
-    def drive() -> None:
-        if control:
-            out.next = ~source
-        else:
-            out.next = source
-
-    return drive
-
-
-@block
 def _output(
-    clk: Wire, now: Sequence, lane: Wire, source: Wire, bank: Bank, words: Integers
+    clk: Wire, now: Counters, lane: Wire, source: Wire, bank: Bank, words: Integers
 ) -> Instances:
     """Sum the products of a turn or, where no mixing is needed, each x as it passes the head."""
     outputs, count = bank.outputs, len(bank.oscillators)
@@ -193,4 +181,4 @@ def _output(
         return parts, each_x, align(addend, source, shift), summed
     offsets = [output.offset for output in outputs]
     parts += [align(addend, source, shift - bank.digits + 1), add(more, total, addend)]
-    return parts, each_product, table(offset, now.turn, offsets), from_offset
+    return parts, each_product, logic_table(offset, now.turn, offsets), from_offset

@@ -62,10 +62,9 @@ def _magnitude(out: Wire, source: Wire, term: Term) -> Instances:
 
 @block
 def _add_inverted(out: Wire, a: Wire, b: Wire) -> Instances:
-    """out = a + ~b. In this form the inverters fall on sums, where they share the adders' cells."""
-
     @always_comb
     def drive() -> None:
+        "a + ~b. In this form the inverters fall on sums, where they share the adders' cells."
         out.next = ~(~a - ~b)
 
     return drive

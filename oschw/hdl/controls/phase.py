@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from myhdl import always, block
 
 from oschw.controls import Pace
-from oschw.hdl.arith import add, gate, rom
+from oschw.hdl.arith import add, gate
 from oschw.hdl.controls.arithmetic import multiply, resize, times
 from oschw.hdl.controls.glide import Tick
 from oschw.hdl.controls.logic import Logic, gates
 from oschw.hdl.logic import differs, equals
 from oschw.hdl.registers import counter, register
 from oschw.hdl.signals import Instances, Wire, flag, like, wire
+from oschw.hdl.tables import rom
 from oschw.hdl.wiring import align, bit, constant, copy
+from oschw.text import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class Phase:
 def accumulate(tick: Tick, phase: Phase, pace: Pace, slots: int, periodic: bool) -> Instances:
     slot, bits, logic = phase.slot, pace.fraction_bits, Logic()
     first, width = (1 << len(slot)) - slots, len(slot) + bits
-    note = f"The slot, from {first} to {first + slots - 1}, above {bits} fraction bit(s)."
+    note = f"The slot, from {first} to {first + slots - 1}, above {counted(bits, 'fraction bit')}."
     now, reached = wire("phase", width, note), wire("phase_next", width)
     stride = wire("stride", ((1 << width) - 1 + pace.fastest).bit_length(), "What a sample adds.")
     wide, ahead = like(stride, "base"), wire("phase_ahead", len(stride))

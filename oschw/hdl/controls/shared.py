@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from myhdl import always, always_comb, block
 
-from oschw.hdl.arith import rom, select
+from oschw.hdl.arith import select
 from oschw.hdl.controls.arithmetic import Turn, multiply, resize
 from oschw.hdl.controls.lane import Chain, finish
 from oschw.hdl.controls.logic import Logic, gates
@@ -14,6 +14,7 @@ from oschw.hdl.logic import equals
 from oschw.hdl.registers import counter
 from oschw.hdl.signals import Instances, Wire, flag, label_of, like, wire
 from oschw.hdl.stream import Stream
+from oschw.hdl.tables import rom
 from oschw.hdl.wiring import copy
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from myhdl import always, always_comb, block
 
-from oschw.hdl.arith import rom
 from oschw.hdl.logic import has_ones
 from oschw.hdl.registers import counter
 from oschw.hdl.signals import Instances, Wire, flag, like, wire
 from oschw.hdl.stream import Stream
+from oschw.hdl.tables import rom
 from oschw.hdl.wiring import constant, discard
 from oschw.networks.gated import Gated, Timing
 from oschw.spec import Job

@@ -4,11 +4,11 @@ from itertools import count, islice
 
 from myhdl import block
 
-from oschw.hdl.arith import rom
 from oschw.hdl.gated.gates import Gates
 from oschw.hdl.lut import lut_network
 from oschw.hdl.registers import register
 from oschw.hdl.signals import Instances, Wire, flag, like
+from oschw.hdl.tables import rom
 from oschw.hdl.wiring import constant, join
 from oschw.networks.gated import Gated
 from oschw.spec import Job

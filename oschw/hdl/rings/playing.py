@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from myhdl import always, always_comb, block
+from myhdl import block
 
+from oschw.hdl import registers
 from oschw.hdl.logic import both, either, equals
 from oschw.hdl.rings import blocks
 from oschw.hdl.rings.datapath import Datapath, logic
 from oschw.hdl.signals import Instances, Wire, flag, label_of, like, wire
+from oschw.hdl.stepping import beat_each_step
 from oschw.hdl.stream import Stream
 from oschw.hdl.wiring import align, bit, copy, discard
 from oschw.networks.rings import Rings
@@ -36,13 +38,9 @@ def player(clk: Wire, rst: Wire, stream: Stream, network: Rings, job: Job) -> In
     final = flag("final_sample", "The free rings are in the state of the period's last sample.")
     path = Datapath(cycle.machine)
 
-    @always_comb
-    def may_step() -> None:
-        step.next = rst or not stream.valid or stream.ready
-
     rings = {ring.name: ring for ring in network.fixed.rings}
     timings: dict[str, _Timing] = {}
-    parts = [may_step]
+    parts = [beat_each_step(clk, rst, stream, step, final, job.periodic)]
     for part in net.parts.values():
         if isinstance(part, Node):
             parts.append(logic(part, path))
@@ -59,9 +57,8 @@ def player(clk: Wire, rst: Wire, stream: Stream, network: Rings, job: Job) -> In
 
     for lane, name in zip(stream.lanes, net.outputs, strict=True):
         code = like(lane, "next")
-        parts += [align(code, path.read(name, 0, len(code))), _lane(clk, lane, code, step)]
-    announce = _repeat if job.periodic else _once
-    parts += [_mark(final, path), announce(clk, rst, stream, step, final)]
+        parts += [align(code, path.read(name, 0, len(code))), registers.hold(clk, lane, code, step)]
+    parts.append(_mark(final, path))
     return parts, [discard(signal) for signal in path.partly_read()]
 
 
@@ -128,36 +125,3 @@ def _mark(final: Wire, path: Datapath) -> Instances:
             parts.append(both(equal, *earlier))
         found = equal
     return copy(final, found), parts
-
-
-@block
-def _lane(clk: Wire, lane: Wire, code: Wire, step: Wire) -> Instances:
-    @always(clk.posedge)
-    def send() -> None:
-        if step:
-            lane.next = code
-
-    return send
-
-
-@block
-def _repeat(clk: Wire, rst: Wire, stream: Stream, step: Wire, final: Wire) -> Instances:
-    @always(clk.posedge)
-    def announce() -> None:
-        stream.valid.next = not rst
-        if step:
-            stream.last.next = final
-
-    return announce
-
-
-@block
-def _once(clk: Wire, rst: Wire, stream: Stream, step: Wire, final: Wire) -> Instances:
-    @always(clk.posedge)
-    def announce() -> None:
-        "Once the last sample is sent, tlast stays high and keeps tvalid low."
-        if step:
-            stream.valid.next = not rst and not stream.last
-            stream.last.next = not rst and (stream.last or final)
-
-    return announce

@@ -1,8 +1,9 @@
 """A strobe at any rate, with no drift."""
 
-from myhdl import always, always_comb, block, intbv
+from myhdl import always, block, intbv
 
 from oschw.hdl.arith import gate
+from oschw.hdl.logic import either
 from oschw.hdl.registers import accumulator
 from oschw.hdl.signals import Instances, Wire, flag, wire
 from oschw.hdl.wiring import bit, constant
@@ -53,12 +54,8 @@ def _spread(clk: Wire, rst: Wire, is_long: Wire, strobe: Wire, pacing: Pacing) -
     gained, lost = wire("lateness_gained", bits), wire("lateness_lost", bits)
     enable = flag("lateness_enable")
 
-    @always_comb
-    def may_step() -> None:
-        enable.next = rst or strobe
-
     return (
         [constant(gained, total - longs), constant(lost, -longs), bit(is_long, credit, bits - 1)],
-        [may_step, gate(step, is_long, gained, lost)],
+        [either(enable, rst, strobe), gate(step, is_long, gained, lost)],
         accumulator(clk, credit, step, enable, rst, 0),
     )

@@ -1,10 +1,11 @@
 """A parallel DAC, or a ladder of resistors."""
 
-from myhdl import always, always_comb, block, concat, intbv
+from myhdl import always, block
 
+from oschw.hdl.logic import both
 from oschw.hdl.signals import Instances, Wire, flag, wire
 from oschw.hdl.stages.pacer import new_strobe, pacer
-from oschw.hdl.stages.parts import offset_binary
+from oschw.hdl.stages.parts import keep, offset_binary
 from oschw.hdl.stream import Stream
 from oschw.hdl.wiring import join
 from oschw.stages import Parallel
@@ -20,14 +21,6 @@ def drive(
     levels = [wire(f"level{i}", bits) for i in range(stage.channels)]
     second = flag("second_half", "Two strobes make a sample. With no new one, dac_clk stays high.")
 
-    @always_comb
-    def may_take() -> None:
-        source.ready.next = strobe and second
-
-    @always_comb
-    def takes() -> None:
-        take.next = source.ready and source.valid
-
     @always(clk.posedge)
     def alternate() -> None:
         if rst:
@@ -38,23 +31,9 @@ def drive(
             dac_clk.next = not take
 
     return (
-        [pacer(clk, rst, strobe, stage.pacing), may_take, takes, alternate],
+        [pacer(clk, rst, strobe, stage.pacing), alternate],
+        [both(source.ready, strobe, second), both(take, source.ready, source.valid)],
         [offset_binary(*pair) for pair in zip(words, source.lanes, strict=True)],
-        [_level(clk, rst, *pair, take) for pair in zip(levels, words, strict=True)],
+        [keep(clk, rst, *pair, take, 1 << bits - 1) for pair in zip(levels, words, strict=True)],
         join(pins["dac_data"], levels),
     )
-
-
-@block
-def _level(clk: Wire, rst: Wire, level: Wire, word: Wire, take: Wire) -> Instances:
-    """The pins come straight from these registers, which start at mid-scale."""
-    pad = len(level) - 1
-
-    @always(clk.posedge)
-    def update() -> None:
-        if rst:
-            level.next = concat(True, intbv(0)[pad:])
-        elif take:
-            level.next = word
-
-    return update

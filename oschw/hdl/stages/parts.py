@@ -1,6 +1,6 @@
 """Small blocks that several stages share."""
 
-from myhdl import always, always_comb, block, concat
+from myhdl import always, always_comb, block, concat, modbv
 
 from oschw.hdl.signals import Instances, Wire
 
@@ -18,13 +18,14 @@ def offset_binary(out: Wire, code: Wire) -> Instances:
 
 
 @block
-def keep(clk: Wire, rst: Wire, held: Wire, lane: Wire, take: Wire) -> Instances:
-    """Keep a lane from one sample to the next. Before the first, it is zero."""
+def keep(clk: Wire, rst: Wire, held: Wire, lane: Wire, take: Wire, rest: int = 0) -> Instances:
+    """Keep a lane from one sample to the next. Before the first, it is `rest`."""
+    bits = len(held)
 
     @always(clk.posedge)
     def update() -> None:
         if rst:
-            held.next = 0
+            held.next = modbv(rest)[bits:]
         elif take:
             held.next = lane
 

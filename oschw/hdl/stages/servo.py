@@ -17,6 +17,7 @@ from oschw.hdl.stages.servo_widths import load_widths
 from oschw.hdl.stream import Stream
 from oschw.hdl.wiring import align, join
 from oschw.stages import Servos
+from oschw.text import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,9 @@ def _defer(
 @block
 def _timer(clk: Wire, frame: Frame, starts: Wire, over: Wire, start: int, clocks: int) -> Instances:
     running, tick, timer, last = frame.running, frame.tick, frame.timer, clocks - 1
-    count = wire("tick_clocks", max(last.bit_length(), 1), f"A tick lasts {clocks} clock(s).")
+    count = wire(
+        "tick_clocks", max(last.bit_length(), 1), f"A tick lasts {counted(clocks, 'clock')}."
+    )
 
     @always_comb
     def ticks() -> None:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from myhdl import always, always_comb, block
 
-from oschw.hdl.arith import add, rom, saturate
+from oschw.hdl.arith import add, invert_if, saturate
 from oschw.hdl.logic import both
 from oschw.hdl.registers import hold
 from oschw.hdl.signals import Instances, Wire, flag, like, wire
 from oschw.hdl.stream import Stream
+from oschw.hdl.tables import logic_table, rom
 from oschw.hdl.wiring import align, copy
 from oschw.stages import Servos
 
@@ -70,8 +71,8 @@ def _width(out: Wire, code: Wire, channel: Wire, start: int, stage: Servos) -> I
     if any(flips):
         # Inverting the bits gives -code - 1, and the trim makes up the one.
         trims = [trim + flip for trim, flip in zip(trims, flips, strict=True)]
-        flip, flipped = wire("reverse", 1), like(value, "directed")
-        parts += [rom(flip, channel, flips), _invert(flipped, value, flip)]
+        flip, flipped = flag("reverse"), like(value, "directed")
+        parts += [logic_table(flip, channel, flips), invert_if(flipped, flip, value)]
         value = flipped
     if any(trims):
         trim, trimmed = wire("trim", len(value), signed=True), like(value, "trimmed")
@@ -82,18 +83,6 @@ def _width(out: Wire, code: Wire, channel: Wire, start: int, stage: Servos) -> I
         parts.append(_at_least(floored, value, start))
         value = floored
     return parts, saturate(out, value) if len(value) > len(out) else copy(out, value)
-
-
-@block
-def _invert(out: Wire, value: Wire, flip: Wire) -> Instances:
-    @always_comb
-    def drive() -> None:
-        if flip[0]:
-            out.next = ~value
-        else:
-            out.next = value
-
-    return drive
 
 
 @block

@@ -11,6 +11,7 @@ from oschw.networks.bank.spectrum import Spectrum
 from oschw.networks.base import Network
 from oschw.records import Floats, Integers
 from oschw.spec import Job
+from oschw.text import counted
 
 Schedule = Literal["parallel", "alternate", "shared"]
 
@@ -96,7 +97,7 @@ class Bank(Network):
         frequencies = ", ".join(f"{frequency:.6g}" for frequency in self.spectrum.frequencies)
         drive = " - x of the next" if self.spectrum.chained else " + trim"
         return [
-            f"{form} of {count} oscillator{'s' * (count > 1)}, in words of {span} bits.",
+            f"{form} of {counted(count, 'oscillator')}, in words of {span} bits.",
             f"Cycles per period: {frequencies}.",
             f"An oscillator is v += -spring * x{drive}; x += rate * v. {_SCHEDULES[self.schedule]}",
             *(["All are seeded again each period, so nothing drifts."] if job.periodic else []),
@@ -128,6 +129,11 @@ class Bank(Network):
         if self.schedule != "shared":
             return 1 if self.schedule == "parallel" else 2
         return turns(len(self.outputs), self.mixes) * self.units * (self.digits + 1)
+
+
+def separate_schedule(job: Job) -> Schedule:
+    """Of oscillators with their own adders. A second clock saves the adder for the new v."""
+    return "parallel" if job.spare_clocks == 1 else "alternate"
 
 
 def turns(channels: int, mixes: bool) -> int:

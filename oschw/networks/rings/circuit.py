@@ -17,9 +17,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from oschw.errors import InputError
+from oschw.names import name_fault
 from oschw.networks.rings.period import rate_of
 from oschw.records import Record
-from oschw.text import name_fault
 
 LONGEST = 8192
 """The most steps in a period, in a delay, and in a run that is played once."""

@@ -13,6 +13,7 @@ from oschw.networks.rings.reference import simulate
 from oschw.networks.rings.size import cells_of
 from oschw.records import Floats, Integers
 from oschw.spec import Job
+from oschw.text import counted
 
 
 class Rings(Network):
@@ -49,8 +50,8 @@ class Rings(Network):
         """The integer model over the job's period."""
         if job.samples > LONGEST or len(job.channels) != self.fixed.channels:
             raise InputError(
-                f"these rings give {self.fixed.channels} channel(s) for up to {LONGEST} samples, "
-                f"and the job has {len(job.channels)} for {job.samples}"
+                f"these rings give {counted(self.fixed.channels, 'channel')} for up to "
+                f"{LONGEST} samples, and the job has {len(job.channels)} for {job.samples}"
             )
         if job.samples not in self._cycles:
             self._cycles[job.samples] = cycle_of(self.fixed, job.samples, self.shifts)
@@ -80,8 +81,8 @@ class Rings(Network):
         gates = circuit.gates
         sizes = ", ".join(f"{ring.name} ({len(ring.units)})" for ring in circuit.rings)
         text = [
-            f"{_count(len(circuit.rings), 'ring oscillator')} and {_count(len(gates), 'gate')}: "
-            f"{self.units} units, with {_count(circuit.channels, 'linear output')}.",
+            f"{counted(len(circuit.rings), 'ring oscillator')} and {counted(len(gates), 'gate')}: "
+            f"{self.units} units, with {counted(circuit.channels, 'linear output')}.",
             f"The rings, with their units: {sizes}. On each sample a unit u takes the step "
             "u += rate * (bias + weight * f(unit before it) - u), where f is a sign or a clip. "
             "Every product is a few shifts.",
@@ -90,7 +91,3 @@ class Rings(Network):
         if any(ring.released_by for ring in circuit.rings):
             text[1] += " A ring that no gate selects is held at its seeds, which sets its phase."
         return text
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

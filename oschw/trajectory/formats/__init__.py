@@ -51,10 +51,10 @@ def read_bytes(data: bytes, origin: str, options: ReadOptions) -> Table:
 
 def _read_structured(data: bytes, stream: io.TextIOWrapper, origin: str) -> Table | None:
     """The table in a file that has a format of its own, or None for a table of text."""
-    from oschw.trajectory.formats import arrays, bvh, clips, svg
+    from oschw.trajectory.formats import arrays, bvh, clips, svg, wav
 
     if data.startswith((b"RIFF", b"RIFX", b"RF64")):
-        return arrays.read_wav(data, origin)
+        return wav.read_wav(data, origin)
     if data.startswith((b"\x93NUMPY", b"PK\x03\x04")):
         return arrays.read_numpy(data, origin)
     start = stream.read(4096).lstrip()

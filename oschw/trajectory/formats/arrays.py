@@ -1,39 +1,21 @@
-"""Arrays of numbers: NumPy's files, WAV, and those given to the Python API."""
+"""Arrays of numbers: NumPy's files, and those given to the Python API."""
 
 import io
 import math
-import struct
 import warnings
-import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from oschw.errors import InputError, OschwError
+from oschw.errors import InputError
 from oschw.progress import log
 from oschw.records import Floats
+from oschw.text import listed
+from oschw.trajectory.formats.damage import damaged, unpacked_size
 from oschw.trajectory.formats.settings import step_of
 from oschw.trajectory.limits import MAX_BYTES, require, require_shape
-from oschw.trajectory.table import Table, columns_of, listed
-
-
-@contextmanager
-def damaged(origin: str, kind: str) -> Iterator[None]:
-    """Report a library's failure on a file, which may be of any type, as the file's fault."""
-    try:
-        yield
-    except (OschwError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in Rust is no Exception
-        reason = " ".join(str(error).split())[:200] or type(error).__name__
-        raise InputError(f"{origin}: cannot be read as {kind} ({reason}); save it again") from error
-
-
-def unpacked_size(data: bytes) -> int:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return sum(member.file_size for member in archive.infolist())
+from oschw.trajectory.table import Table, columns_of
 
 
 def is_archive(data: bytes) -> bool:
@@ -96,24 +78,3 @@ def read_numpy(data: bytes, origin: str) -> Table:
             named["" if name == "arr_0" else name] = array[0] if is_row else array
     numeric = {name: array for name, array in named.items() if array.dtype.kind not in "SU"}
     return table_of(numeric, origin, step)
-
-
-def read_wav(data: bytes, origin: str) -> Table:
-    """Samples as they are stored: signed counts, or floats."""
-    from scipy.io import wavfile
-
-    with damaged(origin, "WAV"), warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        rate, samples = wavfile.read(io.BytesIO(data))
-        order = ">" if data.startswith(b"RIFX") else "<"
-        (bits,) = struct.unpack_from(f"{order}H", data, data.index(b"fmt ") + 22)
-        step = 1 / rate
-    if any("prematurely" in str(warning.message) for warning in caught):
-        log.warning(f"{origin}: the file is shorter than its header says; it may have been cut")
-    matrix, _ = as_matrix(samples, origin)
-    if samples.dtype.kind == "u":
-        matrix -= 128
-    elif samples.dtype.kind == "i":  # SciPy puts 24 bits at the top of 32
-        matrix /= 2 ** max(8 * samples.itemsize - bits, 0)
-    titles = ["left", "right"] if matrix.shape[1] == 2 else []
-    return Table(origin, columns_of(matrix, titles), channels_only=True, step=step)

@@ -9,12 +9,13 @@ import numpy as np
 from oschw.errors import InputError
 from oschw.progress import log
 from oschw.records import Floats, Integers
+from oschw.text import quoted
 from oschw.trajectory.formats.cells import VALUES, Kind, is_comment, read_cell
 from oschw.trajectory.formats.clocks import read_clocks
 from oschw.trajectory.formats.dialect import SPACES, Dialect, Row, split
 from oschw.trajectory.formats.layout import Field, Layout
 from oschw.trajectory.limits import require_shape
-from oschw.trajectory.table import Column, quoted
+from oschw.trajectory.table import Column
 
 _KEPT_FAULTS = 1000
 _SWAP_MARKS = str.maketrans(".,", ",.")

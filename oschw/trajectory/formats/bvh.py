@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import TextIO
 
 from oschw.errors import InputError
+from oschw.text import quoted
 from oschw.trajectory.formats.dialect import SPACES, Dialect
 from oschw.trajectory.formats.text import read_text
 from oschw.trajectory.limits import MAX_COLUMNS, MAX_LINE, require
 from oschw.trajectory.options import ReadOptions
-from oschw.trajectory.table import Table, quoted
+from oschw.trajectory.table import Table
 from oschw.trajectory.units import MAX_TITLE
 
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from oschw.errors import InputError
 from oschw.records import Floats
+from oschw.text import listed, quoted
 from oschw.trajectory.formats.cells import Kind, read_cell
 from oschw.trajectory.formats.clocks import is_clock, read_clocks
 from oschw.trajectory.formats.settings import step_of
 from oschw.trajectory.limits import MAX_DOCUMENT_BYTES, MAX_NESTING, require, require_shape
-from oschw.trajectory.table import Column, Table, listed, quoted
+from oschw.trajectory.table import Column, Table
 from oschw.trajectory.units import SECONDS, split_title, unit_of, words_of
 
 _FRAME_KEYS = ("frames", "keyframes", "poses", "data", "samples", "points", "rows", "values")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from oschw.errors import InputError
+from oschw.text import quoted
 from oschw.trajectory.formats.cells import VALUES, Kind, is_comment, read_cell
-from oschw.trajectory.table import quoted
 
 SPACES = " "
 """As a separator, any run of white space."""

@@ -8,12 +8,12 @@ from itertools import groupby
 
 from oschw.errors import InputError
 from oschw.progress import log
+from oschw.text import listed, quoted
 from oschw.trajectory.formats.cells import VALUES, Cell, Kind, is_comment, read_cell
 from oschw.trajectory.formats.dialect import Dialect, Row
 from oschw.trajectory.formats.settings import Settings, is_label, read_settings
 from oschw.trajectory.formats.titles import read_titles
 from oschw.trajectory.limits import require_shape
-from oschw.trajectory.table import listed, quoted
 from oschw.trajectory.units import unit_of
 
 _EMPTY = Cell(Kind.EMPTY)

@@ -14,7 +14,7 @@ from oschw.errors import InputError
 from oschw.progress import log
 from oschw.records import Floats
 from oschw.trajectory import limits
-from oschw.trajectory.formats.arrays import damaged
+from oschw.trajectory.formats.damage import damaged
 from oschw.trajectory.table import Table, columns_of
 
 _SIMPLER = "simplify the drawing"

@@ -11,12 +11,13 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from oschw.errors import InputError
 from oschw.progress import log
-from oschw.trajectory.formats.arrays import damaged, unpacked_size
+from oschw.text import listed
+from oschw.trajectory.formats.damage import damaged, unpacked_size
 from oschw.trajectory.formats.dialect import Dialect
 from oschw.trajectory.formats.text import read_text
 from oschw.trajectory.limits import MAX_DOCUMENT_BYTES, MAX_SHEET_CELLS, require
 from oschw.trajectory.options import ReadOptions
-from oschw.trajectory.table import Table, listed
+from oschw.trajectory.table import Table
 
 _SHORTER = "save the sheet as CSV"
 

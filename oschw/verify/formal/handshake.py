@@ -44,7 +44,7 @@ def prove_handshake(verilog: str, design: Design, scratch: Path, waves: Path | N
             for rule in rules
         ),
     ]
-    tools.run("yosys", ["-q", "-p", "; ".join(script)], scratch)
+    tools.yosys(script, scratch)
 
     longest = 0
     for rule in rules:

@@ -16,6 +16,7 @@ from oschw.controls import Inputs
 from oschw.errors import CheckError
 from oschw.networks.controls import Sequencer, State, mix
 from oschw.networks.design import Design
+from oschw.text import counted
 from oschw.verify.formal.gates import HIGH, LOW, LOW_THEN_HIGH, UNKNOWN, Gates, Levels, clock
 from oschw.verify.sink import START_CLOCKS
 
@@ -77,7 +78,8 @@ def prove_beats(gates: Gates, design: Design) -> str:
     return (
         f"Proved for all stalls, resets and power-up values, over {states:,} states"
         + (" with the controls at rest" if job.inner else "")
-        + f": each beat is the integer model's, and a sample is sent in {design.clocks} clock(s)."
+        + ": each beat is the integer model's, "
+        + f"and a sample is sent in {counted(design.clocks, 'clock')}."
     )
 
 
@@ -140,7 +142,7 @@ def _walk(gates: Gates, design: Design, inputs: Inputs, beats: _Beats, most: int
         if sync_net is not None and levels[sync_net] != (HIGH if syncs else LOW):
             raise fail("sync is wrong")
         if beat < count and spent > allowed:
-            raise fail(f"it does not come within {allowed} clock(s)")
+            raise fail(f"it does not come within {counted(allowed, 'clock')}")
         if valid == LOW and not stalled:
             later = spent + 1
             if beat == count and later > WIDEN_AFTER:

@@ -27,7 +27,7 @@ async def record(dut: Any, design: Design) -> list[tuple[Run, Trace]]:
     simulator = cocotb.SIM_NAME.lower().split()[0]
     runs = schedule(design, stage, simulator, PORTS_ONLY in os.environ)
     assert runs, f"a sample of {float(stage.period):,.0f} clocks is too long to simulate"
-    for port in design.job.controls.ports(stage.bits) if design.job.controls else ():
+    for port in design.job.control_ports:
         if not port.output:
             getattr(dut, port.name).value = port.rest
     await FallingEdge(dut.clk)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PositiveFloat
 
-from oschw.quantities import listed, span
+from oschw.quantities import items, span
 from oschw.records import Record
 
 
@@ -23,7 +23,7 @@ class FitOptions(Record):
     """A bank's frequencies: any, the harmonics k, or the sequence 1/k."""
     norm: Annotated[float, Field(ge=1)] | None = None
     """Fit a bank in this p-norm, and not for the worst case."""
-    weights: Annotated[tuple[PositiveFloat, ...], BeforeValidator(listed)] | None = None
+    weights: Annotated[tuple[PositiveFloat, ...], BeforeValidator(items)] | None = None
     """How much each of as many equal parts of the period counts in a bank's norm, such as 1,4,1."""
     gating: Literal["hard", "soft"] = "hard"
     """Whether rings are gated by multiplexers or blended."""

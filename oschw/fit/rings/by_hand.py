@@ -1,4 +1,4 @@
-"""Networks that a user composes: find their period and choose their word lengths."""
+"""Networks that a user composes: their job, and their word lengths."""
 
 from typing import Any
 
@@ -6,13 +6,15 @@ import numpy as np
 
 from oschw.errors import InputError, UnmetError
 from oschw.fit.rings.clock import SOFT_LEVELS, Clock, design_clock
+from oschw.fit.rings.limit_cycle import bounded_states, limit_cycle
 from oschw.fit.rings.scales import FEWEST_SAMPLES, output_shifts
-from oschw.networks.rings import Circuit, Gate, Ring, Rings, least_gain, simulate
+from oschw.networks.rings import Circuit, Gate, Ring, Rings, simulate
 from oschw.networks.rings.circuit import LONGEST, Module
 from oschw.networks.rings.cycle import Cycle, cycle_of
 from oschw.networks.rings.quantise import quantise
 from oschw.networks.rings.recovery import stray_share
-from oschw.options import JobOptions, parse
+from oschw.options import parse
+from oschw.options.job import JobOptions
 from oschw.planning.job import plan_target
 from oschw.progress import log
 from oschw.records import Floats
@@ -21,8 +23,6 @@ from oschw.trajectory import Trajectory
 
 Shifts = tuple[int, ...]
 MOST_BITS = 36
-SETTLED = 1e-9
-"""The mean square, over the units' variances, by which one period may differ from the next."""
 
 
 def design_ring(name: str, period: int, high: int | None = None, *, soft: bool = False) -> Ring:
@@ -50,10 +50,10 @@ def realise(
     parsed = parse(JobOptions, options)
     if parsed.samples is None and once:
         raise InputError("once=True needs samples, the length of the run")
-    circuit, samples = (circuit, parsed.samples) if parsed.samples else _limit_cycle(circuit)
+    circuit, samples = (circuit, parsed.samples) if parsed.samples else limit_cycle(circuit)
     if not FEWEST_SAMPLES <= samples <= LONGEST:
         raise InputError(f"rings play {FEWEST_SAMPLES} to {LONGEST} samples, not {samples}")
-    _states(circuit, samples)
+    bounded_states(circuit, samples)
     target = simulate(circuit, samples).output
     names = tuple(f"out{channel}" for channel in range(circuit.channels))
     trajectory = Trajectory("rings", names, ("",) * len(names), target, not once, None)
@@ -68,70 +68,12 @@ def realise(
     return job, Rings(real=real, fixed=fixed, shifts=shifts)
 
 
-def _states(circuit: Circuit, steps: int) -> Floats:
-    with np.errstate(all="ignore"):
-        units = simulate(circuit, steps).units
-    for name, trace in units.items():
-        if not np.abs(trace).max() < 1e6 * circuit.units[name].limit:
-            raise InputError(
-                f"{name} passes a million times its limit within {steps} steps; "
-                "a clip or sign activation in its ring would bound it"
-            )
-    return np.column_stack(list(units.values()))
-
-
-def _limit_cycle(circuit: Circuit) -> tuple[Circuit, int]:
-    """The circuit with a lead that ends its transient, and its period to the nearest step."""
-    from scipy.signal import correlate
-
-    for longest in (LONGEST // 16, LONGEST // 4, LONGEST):
-        states = _states(circuit.replace(lead=0), 5 * longest + 4)
-        spread = states[-longest:].std(0)
-        if spread.max() < 1e-9:
-            break
-        states = (states - states[-longest:].mean(0)) / np.maximum(spread, 1e-6 * spread.max())
-        late = states[-2 * longest - 2 :][::-1]
-        window, power = late[:longest], np.append(0, (late**2).sum(1).cumsum())
-        overlap = correlate(late, window, "valid")[:, 0]
-        apart = power[longest] + power[longest:] - power[:-longest] - 2 * overlap
-        # The nearest whole period is at most half a step off: a quarter of one step's square.
-        dips = (apart[1:-1] < 0.3 * apart[1]) & (apart[1:-1] <= apart[2:])
-        period = int(dips.argmax()) + 1
-        newest, oldest = (np.ptp(part, axis=0).max() for part in (late[:period], late[-period:]))
-        if dips.any() and np.isclose(newest, oldest, rtol=0.02):  # it neither grows nor fades
-            return circuit.replace(lead=max(circuit.lead, _transient(states, period))), period
-    raise InputError(_why_no_cycle(circuit))
-
-
-def _transient(states: Floats, period: int) -> int:
-    """The steps, in whole periods, until each period follows the one before as the last does."""
-    cycles = states[: len(states) // period * period].reshape(-1, period, states.shape[1])
-    change = (np.diff(cycles, axis=0) ** 2).mean((1, 2))
-    steady = change <= 1.05 * change[len(change) // 2 :].max() + SETTLED
-    return min(int(steady.argmax()), 4 * LONGEST // period) * period
-
-
-def _why_no_cycle(circuit: Circuit) -> str:
-    for ring in circuit.rings:
-        gain = abs(np.prod([unit.links[0].weight for unit in ring.units]))
-        if all(unit.activation != "sign" for unit in ring.units) and gain <= least_gain(ring):
-            return (
-                f"{ring.name} does not oscillate: the product of its weights is {gain:.3g}, and "
-                f"with its time constants and delays it must pass {least_gain(ring):.3g}"
-            )
-    return (
-        f"the network settles on no cycle of up to {LONGEST} samples; give `samples` to play that "
-        "many from the seeds, with once=True if they are not to repeat"
-    )
-
-
 def _in_lsbs(module: Module, job: Job, lift: Floats | float = 0.0) -> Module:
     if isinstance(module, Gate):
         high, low = (_in_lsbs(side, job, lift) for side in (module.high, module.low))
         return module.replace(high=high, low=low)
-    scale, zero = np.array([(channel.scale, channel.offset) for channel in job.channels]).T
-    weights = {name: (row / scale).tolist() for name, row in module.weights.items()}
-    return module.replace(weights=weights, offset=((module.offset - zero) / scale + lift).tolist())
+    weights = {name: (row / job.scales).tolist() for name, row in module.weights.items()}
+    return module.replace(weights=weights, offset=(job.to_codes(module.offset) + lift).tolist())
 
 
 def _narrowest(circuit: Circuit, job: Job) -> tuple[Circuit, Shifts, Cycle]:

@@ -1,18 +1,14 @@
-"""A picture of a network of rings, beside its phase portrait."""
+"""The diagram of a circuit: its units, links, readouts and gates."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from oschw.networks.rings import Circuit, Gate, Link, Readout, Ring, Rings, simulate
+from oschw.networks.rings import Circuit, Gate, Link, Readout, Ring
 from oschw.networks.rings.circuit import Module, walk
-from oschw.records import Floats, Integers
-from oschw.spec import Job
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from oschw.records import Floats
 
 INK, FAINT = "#333333", "#bbbbbb"
 RADIUS, ROW = 0.25, 1.0
@@ -20,41 +16,9 @@ MOST_DRAWN = 12
 """Past this many modules, the diagram shows only the first of them."""
 
 
-def draw(figure: Figure, network: Rings, job: Job, codes: Integers | None = None) -> None:
-    """The portrait is of `codes`, such as a simulator's; by default, of the integer model."""
-    diagram, portrait = figure.subplots(1, 2, width_ratios=(3, 2))
-    draw_network(diagram, network.fixed)
-    draw_portrait(portrait, network, job, network.play(job) if codes is None else codes)
-
-
-def _colours(circuit: Circuit) -> dict[str, str]:
+def colours_of(circuit: Circuit) -> dict[str, str]:
     names = sorted((readout.name for readout in circuit.readouts), key=lambda n: (len(n), n))
     return {name: f"C{index % 10}" for index, name in enumerate(names)}
-
-
-def draw_portrait(axes: Any, network: Rings, job: Job, codes: Integers) -> None:
-    """The first two channels, or one against its slope. Each module has its colour."""
-    scale, offset = np.array([(channel.scale, channel.offset) for channel in job.channels]).T
-    names = [channel.name for channel in job.channels[:2]]
-
-    def plane(values: Floats) -> Floats:
-        if len(job.channels) > 1:
-            return values[:, :2]
-        return np.column_stack([values[:, 0], np.gradient(values[:, 0])])
-
-    target, played = plane(job.target), plane(codes * scale + offset)
-    closed = np.vstack([target, target[:1]]) if job.periodic else target
-    axes.plot(*closed.T, color=FAINT, linewidth=3, label="target", zorder=1)
-    shares, colours = simulate(network.real, job.samples).shares, _colours(network.fixed)
-    loudest = np.argmax([shares[name] for name in colours], axis=0)
-    shades = np.array(list(colours.values()))[loudest]
-    axes.scatter(*played.T, s=7, c=shades, linewidths=0, label="core", zorder=2)
-    axes.set_xlabel(names[0], parse_math=False)
-    axes.set_ylabel(names[1] if len(names) > 1 else "change per sample", parse_math=False)
-    if len(names) > 1 and job.channels[0].scale == job.channels[1].scale:
-        axes.set_aspect("equal", adjustable="datalim")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, fontsize=8, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
 def draw_network(axes: Any, circuit: Circuit) -> None:
@@ -69,7 +33,7 @@ def draw_network(axes: Any, circuit: Circuit) -> None:
         if ring.name in centres
         for index, unit in enumerate(ring.units)
     }
-    colours = _colours(circuit)
+    colours = colours_of(circuit)
     for ring in (ring for ring in circuit.rings if ring.name in centres):
         read = [r.name for r in shown if ring.units[0].name in r.weights]
         _draw_ring(axes, ring, centres[ring.name], units, colours[read[0]] if read else INK, size)

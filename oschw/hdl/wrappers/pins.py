@@ -1,4 +1,4 @@
-"""What goes around NAME_top on a board or a chip: a reset, and synchronisers for its inputs."""
+"""NAME_top with its ports wired to pins."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,10 @@ from myhdl import always, always_comb, block, intbv
 
 from oschw.hdl import top
 from oschw.hdl.instance import instance
-from oschw.hdl.logic import has_ones
 from oschw.hdl.signals import Instances, Wire, flag, like, wire
 from oschw.hdl.wiring import bit, constant, copy, discard, join
 from oschw.spec import Job
 from oschw.stages import Stage
-
-SETTLE_SECONDS = 5e-3
-"""At least this long between two looks at a switch. Contacts bounce for less."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +33,7 @@ class Input:
 
 
 def inputs_of(job: Job) -> list[Input]:
-    controls = job.controls.ports(job.bits) if job.controls else ()
-    found = [Input(c.name, c.bits or 1, c.rest) for c in controls if not c.output]
+    found = [Input(c.name, c.bits or 1, c.rest) for c in job.control_ports if not c.output]
     return [Input("rst", 1), *found]
 
 
@@ -55,73 +50,7 @@ def board_ports(job: Job, stage: Stage, wired: Sequence[Input]) -> dict[str, Wir
 
 
 @block
-def board(
-    port: dict[str, Wire], module: str, job: Job, stage: Stage, wired: Sequence[Input]
-) -> Instances:
-    """For an FPGA, whose registers start at zero. It is in reset until its inputs have settled."""
-    clk, look, starting = port["clk"], flag("look"), flag("starting")
-    bits = max(int(stage.clock * SETTLE_SECONDS), 1).bit_length()
-    timer, looks = wire("settle_timer", bits), wire("looks", 2, "Counts to three after power-up.")
-
-    @always(clk.posedge)
-    def count() -> None:
-        timer.next = timer + 1
-
-    @always(clk.posedge)
-    def start() -> None:
-        if look and starting:
-            looks.next = looks + 1
-
-    @always_comb
-    def is_starting() -> None:
-        starting.next = looks != 3
-
-    return (
-        [count, has_ones(look, timer, (1 << bits) - 1), start, is_starting],
-        _wired_top(port, module, job, stage, wired, look, starting),
-    )
-
-
-def chip_ports() -> dict[str, Wire]:
-    buses = {name: wire(name, 8) for name in ("ui_in", "uo_out", "uio_in", "uio_out", "uio_oe")}
-    return buses | {name: flag(name) for name in ("ena", "clk", "rst_n")}
-
-
-@block
-def chip(
-    port: dict[str, Wire], module: str, job: Job, stage: Stage, wired: Sequence[Input]
-) -> Instances:
-    """For Tiny Tapeout. Controls fill ui_in, and outputs fill uo_out and then uio_out."""
-    inner = {
-        name: port.get(name, signal) for name, signal in board_ports(job, stage, wired).items()
-    }
-    look, starting, unused = flag("look"), flag("starting"), flag("no_output")
-    parts = [constant(look, True), constant(starting, False)]
-    ins = (flag(f"ui{index}") for index in range(8))
-    used = 0
-    for each in wired[1:]:
-        bits = [next(ins) for _ in range(each.bits)]
-        parts += [bit(one, port["ui_in"], used + index) for index, one in enumerate(bits)]
-        parts.append(join(inner[each.port], bits))
-        used += each.bits
-    outs = []
-    for name, width in outputs_of(job, stage).items():
-        bits = [flag(f"{name}_bit{i}") for i in range(width)] if width > 1 else [inner[name]]
-        parts += [bit(one, inner[name], i) for i, one in enumerate(bits) if width > 1]
-        outs += bits
-    parts.append(constant(port["uio_oe"], (1 << len(outs)) - 1 >> 8))
-    if len(outs) < 16:
-        parts.append(constant(unused, False))
-    outs += [unused] * (16 - len(outs))
-    return (
-        _wired_top(inner, module, job, stage, wired, look, starting),
-        [parts, join(port["uo_out"], outs[:8]), join(port["uio_out"], outs[8:])],
-        [discard(port[name]) for name in ("ui_in", "uio_in", "ena")],
-    )
-
-
-@block
-def _wired_top(
+def wired_top(
     port: dict[str, Wire],
     module: str,
     job: Job,

@@ -1,23 +1,16 @@
-"""The options that ask for an output stage, and for the language of the HDL."""
+"""The options that ask for an output stage."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainValidator, PositiveFloat
+from pydantic import PlainValidator
 
-from oschw.quantities import quantity, span
+from oschw.quantities import items, quantity, span
 from oschw.records import Record
 
-Hdl = Literal["verilog", "vhdl"]
 Settings = tuple[tuple[str | None, Any], ...]
 """Values in the order given, each with the channels that it is for, if it names any."""
 LONGEST_PULSE = 0.1
-
-
-class Scales(Record):
-    """In place of a range: what one code is worth in each channel. Zero stays zero."""
-
-    lsb: tuple[PositiveFloat, ...]
 
 
 def _time(value: Any) -> float:
@@ -34,16 +27,11 @@ def _limits(value: Any) -> tuple[float, float]:
     return low, high
 
 
-def _items(value: Any) -> tuple[str, ...]:
-    items = value if isinstance(value, list | tuple) else str(value).split(",")
-    return tuple(str(item).strip() for item in items)
-
-
 def _settings(parse: Callable[[Any], Any]) -> PlainValidator:
     def validate(value: Any) -> Settings:
         if parse is _limits and isinstance(value, tuple):
             value = ":".join(map(str, value))
-        pairs = (item.rpartition("=") for item in _items(value))
+        pairs = (item.rpartition("=") for item in items(value))
         return tuple((name.strip() or None, parse(text.strip())) for name, _, text in pairs)
 
     return PlainValidator(validate)
@@ -61,8 +49,6 @@ class StageOptions(Record):
     """For servos: the pulse width at angle zero, by default 1500us. For one: hip=1520us."""
     degree: Annotated[Settings, _settings(_time)] | None = None
     """For servos: the pulse width of one degree, by default 11.1us. For one: hip=7.4us."""
-    reverse: Annotated[tuple[str, ...], PlainValidator(_items)] | None = None
+    reverse: Annotated[tuple[str, ...], PlainValidator(items)] | None = None
     """For servos: those whose pulse shrinks as the angle grows, by name or by index from 0,
     such as 'right*',5."""
-    hdl: Hdl = "verilog"
-    """The language of the HDL."""
