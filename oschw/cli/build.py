@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from oschw.cli.options import options_of, output_option
+from oschw.cli.options import Sectioned, options_of, output_option
 from oschw.cli.reporting import Outcome, reporting
 from oschw.options import Options
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from oschw.api import Build
 
 
-@click.command("build")
+@click.command("build", cls=Sectioned)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @options_of(Options)
 @output_option

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from oschw.cli.options import options_of
+from oschw.cli.options import Sectioned, options_of
 from oschw.cli.reporting import Outcome, reporting
 from oschw.errors import InputError
 from oschw.explore import cluster, explore, processes
@@ -13,9 +13,9 @@ from oschw.options import Options
 from oschw.text import visible
 
 
-@click.command("explore")
+@click.command("explore", cls=Sectioned)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@options_of(ExploreOptions, Options, ExploreOptions)  # its own come first, and take precedence
+@options_of(ExploreOptions, Options)
 @click.option("--output", "-o", metavar="DIR", default="build", show_default=True)
 @click.option("--jobs", "-j", type=click.IntRange(1), help="Fits at a time.  [default: each CPU]")
 @click.option("--scheduler", metavar="ADDRESS", help="Fit on the Dask cluster at this address.")

@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from oschw.cli.options import options_of, output_option
+from oschw.cli.options import Sectioned, options_of, output_option
 from oschw.cli.reporting import Outcome, reporting
 from oschw.options import Options
 
 
-@click.command("fit")
+@click.command("fit", cls=Sectioned)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @options_of(Options)
 @output_option

@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from oschw.cli.options import options_of
+from oschw.cli.options import Sectioned, options_of
 from oschw.cli.reporting import Outcome, reporting
 from oschw.trajectory import ReadOptions
 
 
-@click.command("inspect")
+@click.command("inspect", cls=Sectioned)
 @click.argument("file")
 @options_of(ReadOptions)
 @click.option("--plot", metavar="PICTURE", help="Draw what was read, to a .png, .svg or .pdf file.")

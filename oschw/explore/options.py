@@ -32,7 +32,7 @@ def _networks(value: Any) -> tuple[str, ...] | None:
 Tolerances = Annotated[tuple[Tolerance, ...], Field(min_length=1, max_length=MOST_TOLERANCES)]
 
 
-class ExploreOptions(Record):
+class ExploreOptions(Record, title="Exploring"):
     tolerance: Annotated[Tolerances | None, BeforeValidator(_tolerances)] = None
     """The tolerances to try, by default 2%,1%,0.5%,0.2%,0.1%. With --build alone, the one to
     build for."""

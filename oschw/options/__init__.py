@@ -20,7 +20,7 @@ from oschw.trajectory import ReadOptions
 Model = TypeVar("Model", bound=Record)
 
 
-class Options(StageOptions, ControlOptions, FitOptions, ReadOptions, JobOptions):
+class Options(StageOptions, ControlOptions, FitOptions, ReadOptions, JobOptions, title="Output"):
     """Everything that decides what is built."""
 
     hdl: Hdl = "verilog"

@@ -33,7 +33,7 @@ Speeds = Annotated[tuple[float, float], BeforeValidator(_speeds), AfterValidator
 Pose = Annotated[Literal["first"] | tuple[float, ...], BeforeValidator(_pose)]
 
 
-class ControlOptions(Record):
+class ControlOptions(Record, title="Run-time controls"):
     fade: Annotated[int, Field(ge=0, le=MAX_GLIDE)] | None = None
     """Samples over which a change of pattern blends in; 0 switches at once. By default an eighth
     of the period."""

@@ -8,7 +8,7 @@ from oschw.quantities import items, span
 from oschw.records import Record
 
 
-class FitOptions(Record):
+class FitOptions(Record, title="The fit"):
     network: str = "auto"
     """auto, gated, rings or bank. auto takes the smallest that meets the job."""
     effort: Literal["draft", "normal", "long"] = "normal"

@@ -46,7 +46,7 @@ def _legal(name: str) -> str:
 Range = Annotated[tuple[float, float], BeforeValidator(span), AfterValidator(_ascending)]
 
 
-class JobOptions(Record):
+class JobOptions(Record, title="The job"):
     tolerance: Annotated[Tolerance, BeforeValidator(_tolerance)] = Field(
         default="0.5%",
         validate_default=True,

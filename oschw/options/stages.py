@@ -37,7 +37,7 @@ def _settings(parse: Callable[[Any], Any]) -> PlainValidator:
     return PlainValidator(validate)
 
 
-class StageOptions(Record):
+class StageOptions(Record, title="An output stage"):
     stage: Literal["servo", "pwm", "pdm", "spi", "i2s", "parallel"] | None = None
     """Add NAME_top, which paces the core from --clock and drives this kind of device."""
     units: Literal["deg", "rad"] | None = None

@@ -39,7 +39,7 @@ AutoOrLength = Annotated[Literal["auto"] | float, PlainValidator(_auto_or_length
 Label = Annotated[str, BeforeValidator(str)]
 
 
-class ReadOptions(Record):
+class ReadOptions(Record, title="Reading the file"):
     periodic: bool | None = None
     """Repeat, or play once and stop. By default, periodic if the ends join in motion."""
     cycle: AutoOrLength | None = None

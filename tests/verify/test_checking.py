@@ -12,7 +12,7 @@ from oschw.cli import main
 from oschw.errors import CheckError, MissingToolError
 from oschw.folder.contents import sources
 from oschw.networks.design import Design
-from oschw.verify import simulate, simulators
+from oschw.verify import simulators, testbenches
 from tests.verify.builds import WRONG_LSB, edit_network, wrap, write_build
 
 slow = pytest.mark.slow
@@ -83,7 +83,9 @@ def test_a_build_that_lands_during_a_check_is_not_called_verified(tmp_path, monk
     (other := tmp_path / "other").mkdir()
     later, output = Design.load(write_build(other, periodic=False)), tmp_path / "out"
     api.generate(Design.load(write_build(tmp_path)), output=output)
-    monkeypatch.setattr(simulate, "simulate", lambda *_, **__: api.generate(later, output=output))
+    monkeypatch.setattr(
+        testbenches, "simulate", lambda *_, **__: api.generate(later, output=output)
+    )
     api.verify(output)
     assert not verified(output)
     assert "changed while it was being checked" in caplog.text
