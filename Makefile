@@ -11,6 +11,8 @@ OPTIONS_walk := --bits 10 --samples 100 --clocks-per-sample 8192
 OPTIONS_heartbeat := --periodic --bits 12
 OPTIONS_motor := --bits 12 --tolerance 0.2%
 OPTIONS_tones := --bits 12 --tolerance 0.2% --once
+# The folder of a Verilator that cocotb can use, 5.036 or later. Debian 12's serves only for lint.
+VERILATOR ?= .venv/verilator/bin
 CASES ?= bench/cases.tsv
 
 .PHONY: demo test test-slow lint sim rtl bench bench-check package-check mutate soak icarus test-tools clean
@@ -22,8 +24,8 @@ demo: .venv/product icarus
 test: .venv/dev test-tools
 	$(BIN)/pytest -q -n auto
 
-test-slow: .venv/dev test-tools
-	$(BIN)/pytest -q -n auto -m slow
+test-slow: .venv/dev test-tools $(VERILATOR)/verilator
+	OSCHW_TEST_VERILATOR=$(abspath $(VERILATOR)) $(BIN)/pytest -q -n auto -m slow
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -73,6 +75,10 @@ $(BIN)/pip:
 .venv/dev: .venv/product
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	@touch $@
+
+.venv/verilator/bin/verilator: | $(BIN)/pip
+	@scripts/need g++
+	micromamba create --yes --quiet --prefix $(CURDIR)/.venv/verilator --channel conda-forge 'verilator>=5.036'
 
 clean:
 	rm -rf build dist sim/sim_build

@@ -108,7 +108,7 @@ def fit(*files: Source, **options: Any) -> Design:
 def save(design: Design, output: Folder | None = None) -> Path:
     """Write `network.json` alone, and return its path."""
     folder = _folder(output, design.name)
-    publish(folder, {FILE_NAME: design.to_json()})
+    publish(folder, {FILE_NAME: design.to_json()}, core=design.name)
     return folder / FILE_NAME
 
 
@@ -127,7 +127,7 @@ def generate(
     if verify:
         check_build(design, files, folder)
     report = summarize(design, verified=verify)
-    publish(folder, files | report_files(design, report))
+    publish(folder, files | report_files(design, report), core=design.name)
     return Build(folder, design, report)
 
 

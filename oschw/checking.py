@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from oschw.errors import CheckError, InputError
+from oschw.folder.paths import build_folder
 from oschw.folder.publish import Files, keep_failed, locked, publish, scratch_copy
 from oschw.hdl.files import existing, hdl_names, module_names
 from oschw.networks.design import FILE_NAME, Design
@@ -37,8 +38,7 @@ def verify(
 
     `netlist` runs it on the synthesized cells as well, and `formal` adds the proofs.
     """
-    path = Path(folder)
-    place = path.parent if path.name == FILE_NAME and path.is_file() else path
+    place = build_folder(folder)
     with locked(place):  # work on a copy, which a build beside us cannot change
         design = Design.load(place)
         tests = [f"test_{module}.py" for module in module_names(design)]
@@ -48,7 +48,14 @@ def verify(
     def record(report: Report, waves: Files) -> bool:
         written = {**report_files(design, report), **waves}
         try:
-            publish(place, written, replace=False, drop=WAVE_FILES.values(), unless_changed=files)
+            publish(
+                place,
+                written,
+                core=design.name,
+                replace=False,
+                drop=WAVE_FILES.values(),
+                unless_changed=files,
+            )
         except InputError as error:
             log.warning(f"the report is left as it was: {error}")
             return False

@@ -30,7 +30,7 @@ def design_of(job, network):
 def check_folder(folder):
     """Run every testbench of a build folder, and leave the folder as it is."""
     for module in module_names(Design.load(folder)):
-        check_module(folder, module)
+        check_module(folder / "network.json", module)
 
 
 def icarus(*texts):

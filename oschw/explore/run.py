@@ -182,7 +182,7 @@ class _Run:
         folder = self.output / str(subject.name)
         if isinstance(made, tasks.Failed):
             raise CheckError(made.message.replace(made.place, str(keep_failed(folder, made.files))))
-        publish(folder, made.files)
+        publish(folder, made.files, core=made.name)
         subject.built = Built(
             folder=str(folder), network=made.network, cells=made.cells, verified=verified
         )

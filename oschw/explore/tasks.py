@@ -20,6 +20,7 @@ HOPELESS = 1.5
 @dataclass(frozen=True)
 class Folder:
     files: dict[str, bytes]
+    name: str
     network: str
     cells: int
 
@@ -63,7 +64,7 @@ def build(request: api.Request, synth: bool, verify: bool) -> Folder | Failed:
             for kept in Path(name).rglob(FILE_NAME):
                 return Failed(_files_in(kept.parent), str(error), str(kept.parent))
             raise
-        return Folder(_files_in(folder), design.network.kind, _cells(design, synth))
+        return Folder(_files_in(folder), design.name, design.network.kind, _cells(design, synth))
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

@@ -22,7 +22,7 @@ def sources(design: Design) -> dict[str, str]:
     }
     if design.stage:
         top = top_name(design)
-        found[f"test_{top}.py"] = _template("test_top.py.txt").substitute(name=top)
+        found[f"test_{top}.py"] = _template("test_top.py.txt").substitute(name=top, core=name)
     return found
 
 

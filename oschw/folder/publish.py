@@ -36,11 +36,12 @@ def publish(
     folder: Path,
     files: Files,
     *,
+    core: str = "",
     replace: bool = True,
     drop: Iterable[str] = (),
     unless_changed: Files | None = None,
 ) -> None:
-    """Write a build in place of the earlier one or, without `replace`, add to it.
+    """Write the build of `core` in place of its earlier one or, without `replace`, add to it.
 
     `drop` are files of oschw's to take away. `unless_changed` are files that the new ones speak
     of: if another build has taken their place, nothing is written.
@@ -48,6 +49,7 @@ def publish(
     order = writer.Order(
         folder=folder.absolute(),
         files={name: _encoded(content) for name, content in files.items()},
+        core=core,
         replace=replace,
         drop=set(drop),
         expected={name: _encoded(content) for name, content in (unless_changed or {}).items()},

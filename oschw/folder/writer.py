@@ -1,8 +1,8 @@
 """The process that changes a build folder. It is run as a script, and imports nothing of oschw.
 
-A manifest lists the files that oschw wrote, with their digests. No other file is ever changed or
-removed. New files are first written to the disk in full. One rename then makes them `incoming`,
-and from there whoever holds the lock can move them in, even after a power cut.
+A manifest lists the files that oschw wrote, each with its digest and its core. No other file is
+ever changed or removed. New files are first written to the disk in full. One rename then makes them
+`incoming`, and from there whoever holds the lock can move them in, even after a power cut.
 """
 
 import hashlib
@@ -16,6 +16,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock
 
@@ -23,6 +24,13 @@ STATE = ".oschw"
 """The hidden folder that holds the manifest, the lock and files on their way in."""
 FAILED = "failed"
 MANIFEST = "manifest.json"
+NETWORK = "network.json"
+"""That of the latest core in a folder. Each earlier one has `network_name`."""
+
+
+class Entry(NamedTuple):
+    digest: str
+    core: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Order:
     replace: bool
     drop: set[str]
     expected: dict[str, bytes]
+    core: str = ""
 
 
 class Refusal(OSError):
@@ -40,6 +49,10 @@ class Refusal(OSError):
 
 def lock(folder: Path) -> BaseFileLock:
     return FileLock(folder / STATE / "lock")
+
+
+def network_name(core: str) -> str:
+    return f"{core}.{NETWORK}"
 
 
 def check_free(folder: Path, names: Iterable[str]) -> None:
@@ -71,14 +84,23 @@ def write(order: Order) -> list[str]:
         warnings = move_in(folder)
         if not all(_holds(folder / name, content) for name, content in order.expected.items()):
             raise Refusal(f"{folder} changed while it was being checked")
-        check_free(folder, (n for n, new in order.files.items() if not _holds(folder / n, new)))
-        kept = {} if order.replace else _manifest(state)
-        manifest = {name: digest for name, digest in kept.items() if name not in order.drop}
-        manifest |= {name: _digest(content) for name, content in order.files.items()}
+        earlier = _manifest(state)
+        manifest = {
+            name: entry
+            for name, entry in earlier.items()
+            if name not in order.drop and not (order.replace and entry.core == order.core)
+        }
+        manifest |= {name: Entry(_digest(new), order.core) for name, new in order.files.items()}
+        files = dict(order.files)
+        if other := _displaced(order, earlier):
+            files[kept := network_name(other)] = (folder / NETWORK).read_bytes()
+            manifest[kept] = Entry(_digest(files[kept]), other)
+            warnings.append(f"{other} stays beside {order.core}, and its network is now {kept}")
+        check_free(folder, (name for name, new in files.items() if not _holds(folder / name, new)))
         shutil.rmtree(staged, ignore_errors=True)
         staged.mkdir()
         listing = json.dumps(manifest, indent=1).encode()
-        for name, content in (order.files | {MANIFEST: listing}).items():
+        for name, content in (files | {MANIFEST: listing}).items():
             with (staged / name).open("wb") as file:
                 file.write(content)
                 file.flush()
@@ -92,11 +114,18 @@ def write(order: Order) -> list[str]:
     return warnings
 
 
+def _displaced(order: Order, manifest: dict[str, Entry]) -> str | None:
+    """Another core, if the order would write over its network."""
+    if NETWORK in order.files and NETWORK in manifest and (order.folder / NETWORK).is_file():
+        return other if (other := manifest[NETWORK].core) != order.core else None
+    return None
+
+
 def move_in(folder: Path) -> list[str]:
     """Move what is left of `incoming` to its place. Any step may have been made before."""
     state, incoming, warnings = folder / STATE, folder / STATE / "incoming", []
     if (incoming / MANIFEST).exists():
-        old, new = _manifest(state), _manifest(incoming)
+        old, new = ({n: e.digest for n, e in _manifest(s).items()} for s in (state, incoming))
         arriving = [name for name in new if (incoming / name).exists()]
         found = {name: _digest_of(folder / name) for name in (*old, *arriving)}
         for name in arriving:
@@ -120,12 +149,17 @@ def _keep_edited(path: Path) -> str:
     return f"{path} was changed after oschw wrote it; that version is now {spare.name}"
 
 
-def _manifest(state: Path) -> dict[str, str]:
+def _manifest(state: Path) -> dict[str, Entry]:
     try:
         listed = dict(json.loads((state / MANIFEST).read_bytes()))
+        entries = {str(name): Entry(*entry) for name, entry in listed.items()}
     except (OSError, ValueError, TypeError):
         return {}
-    return {name: digest for name, digest in listed.items() if Path(str(name)).name == name}
+    return {name: e for name, e in entries.items() if _is_plain(f"{name}{e.core}")}
+
+
+def _is_plain(name: str) -> bool:
+    return Path(name).name == name
 
 
 def _holds(path: Path, content: bytes) -> bool:

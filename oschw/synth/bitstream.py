@@ -74,7 +74,7 @@ def bitstream_of(
     )
     bitstream = folder / (module + family.bitstream_suffix)
     files |= {f"{module}.v": wrapper, bitstream.name: bits}
-    publish(folder, files, replace=False)
+    publish(folder, files, core=design.name, replace=False)
     return Synthesis(
         **size.model_dump(),
         module=module,

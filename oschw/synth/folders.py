@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from oschw.errors import InputError
+from oschw.folder.paths import build_folder
 from oschw.hdl.files import module_names, verilog_of
 from oschw.networks.design import Design
 from oschw.quantities import hertz
@@ -22,7 +23,8 @@ def synthesize(
     pins: AnyPath | None = None,
 ) -> Synthesis:
     """Count the cells of a build and time it. With `board` or a pin file, make a bitstream."""
-    folder, design = Path(folder), Design.load(Path(folder))
+    folder = build_folder(folder)
+    design = Design.load(folder)
     if board is None and pins is None:
         return _size(folder, design, part or DEFAULT_PART)
     if board not in (None, tapeout.NAME, *BOARDS):

@@ -78,7 +78,7 @@ def project_of(folder: Path, design: Design, stage: Stage) -> Synthesis:
     info = project_file(module, stage.describe()[0], stage.clock, [*sources], sites, area)
     files = {name: text for name, text in sources.items() if name not in hdl_names(design)}
     files["info.yaml"] = info
-    publish(folder, files, replace=False)
+    publish(folder, files, core=design.name, replace=False)
     return Synthesis(
         module=module,
         part="sky130_fd_sc_hd",

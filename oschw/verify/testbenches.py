@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from oschw.folder.paths import network_file
 from oschw.hdl import core, top
 from oschw.hdl.convert import SUFFIXES
 from oschw.hdl.files import existing, hdl_names
-from oschw.networks.design import FILE_NAME, Design
+from oschw.networks.design import Design
 from oschw.progress import log
 from oschw.verify.harness import PORTS_ONLY, clocked
 from oschw.verify.simulate import simulate
 from oschw.verify.simulators import SIMULATORS, require_simulator
 
 
-def check_module(folder: Path, module: str) -> None:
+def check_module(network: Path, module: str) -> None:
     """What `pytest` does in a build folder."""
-    design = Design.load(folder)
-    run_testbench(folder, design, module, require_simulator(design.hdl))
+    design = Design.load(network)
+    run_testbench(network.parent, design, module, require_simulator(design.hdl))
 
 
 def run_testbench(
@@ -46,7 +47,7 @@ def run_testbench(
         harness,
         netlist or [existing(folder, name) for name in names],
         existing(folder, f"test_{module}.py"),
-        [folder / FILE_NAME],
+        [network_file(folder, design.name)],
         simulator,
         # Icarus 11 cannot read the default values in Yosys's models of the cells.
         arguments=["-DNO_ICE40_DEFAULT_ASSIGNMENTS"] if netlist else [],

@@ -134,4 +134,5 @@ def test_two_builds_into_one_folder_leave_one_of_them_whole(tmp_path):
     name = json.loads(mixed["report.json"])["name"]
     (alone := tmp_path / "alone").mkdir()
     assert build(alone, "--name", name, "--tolerance", jobs[name]).wait() == 0
-    assert mixed == contents(alone / "out")
+    assert contents(alone / "out").items() <= mixed.items()
+    assert {"left.v", "right.v"} <= mixed.keys()

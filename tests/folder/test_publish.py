@@ -1,11 +1,14 @@
 """Files that oschw did not write are never changed or removed."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from oschw import api
 from oschw.cli import main
 from oschw.errors import InputError
 from oschw.folder.publish import publish
@@ -61,13 +64,13 @@ def test_a_link_in_place_of_a_generated_file_is_not_written_through(tmp_path):
     assert (tmp_path / "mine.v").read_text() == "mine"
 
 
-@pytest.mark.parametrize("manifest", ["", "[1]", "null", '{"../mine": "DIGEST"}'])
+@pytest.mark.parametrize("manifest", ["", "[1]", "null", '{"../mine": ["DIGEST", ""]}'])
 def test_a_damaged_manifest_claims_no_file(tmp_path, manifest):
     folder = tmp_path / "out"
     publish(folder, {"a.v": "1"})
     (tmp_path / "mine").write_text("1")
     listing = folder / ".oschw/manifest.json"
-    listing.write_text(manifest.replace("DIGEST", json.loads(listing.read_text())["a.v"]))
+    listing.write_text(manifest.replace("DIGEST", json.loads(listing.read_text())["a.v"][0]))
     publish(folder, {"b.v": "2"})
     assert contents(folder) == {"a.v": "1", "b.v": "2"} and contents(tmp_path) == {"mine": "1"}
 
@@ -92,8 +95,31 @@ def test_output_beside_the_inputs(tmp_path, monkeypatch):
         return CliRunner().invoke(main, [*quick.split(), *options])
 
     assert build().exit_code == 0 and (tmp_path / "wave.v").exists()
-    assert build("--name", "second").exit_code == 0 and not (tmp_path / "wave.v").exists()
+    assert build("--name", "second").exit_code == 0 and (tmp_path / "wave.v").exists()
     whole = contents(tmp_path)
     refused = build("--name", "taken")
     assert refused.exit_code == 2 and "taken.v exists" in refused.stderr
     assert contents(tmp_path) == whole and mine.items() <= whole.items()
+
+
+def test_a_build_takes_away_only_what_an_earlier_one_of_the_same_core_left(tmp_path):
+    publish(tmp_path, {"a.v": "a", "a_top.v": "a", "network.json": "a"}, core="a")
+    publish(tmp_path, {"b.v": "b", "network.json": "b"}, core="b")
+    first = {"a.v": "a", "a_top.v": "a", "a.network.json": "a"}
+    assert contents(tmp_path) == first | {"b.v": "b", "network.json": "b"}
+    publish(tmp_path, {"a.v": "2", "network.json": "2"}, core="a")
+    assert contents(tmp_path) == {
+        "a.v": "2",
+        "network.json": "2",
+        "b.v": "b",
+        "b.network.json": "b",
+    }
+
+
+def test_two_cores_in_one_folder_each_pass_their_own_testbench(tmp_path):
+    quick = {"network": "gated", "effort": "draft", "verify": False, "output": tmp_path}
+    api.build(np.arange(8.0), name="rise", samples=8, **quick)
+    api.build(np.sin(np.arange(16) * np.pi / 8), name="wave", samples=16, **quick)
+    ran = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
+    assert b"2 passed" in ran.stdout
+    assert api.verify(tmp_path).name == "wave"

@@ -26,7 +26,7 @@ STAGES = {
 
 
 def check_top(folder):
-    check_module(folder, top_name(Design.load(folder)))
+    check_module(folder / "network.json", top_name(Design.load(folder)))
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,6 +20,14 @@ def test_a_workbook_reads_like_its_table(read):
     assert (recording.names, recording.timing.step) == (("hip",), 0.02)
     assert recording.values[:, 0].tolist() == [1.5, -2, 0.25]
     assert recording.table.place(1).endswith("sheet 'Gait', line 5")
+
+
+@pytest.mark.parametrize("name", ["gait.ods", "gait.xls"])
+def test_other_workbooks_read_alike(read, name):
+    recording = read((Path(__file__).with_name("files") / name).read_bytes())
+    assert (recording.names, recording.units) == (("hip", "knee"), ("deg", "deg"))
+    assert recording.timing.step == 0.125
+    assert recording.values[:3].tolist() == [[0, 10], [21.21, 7.07], [30, 0]]
 
 
 def test_a_sheet_is_picked_by_name_or_number(read, refusal, caplog):
