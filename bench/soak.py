@@ -39,7 +39,7 @@ PATIENCE = 240
 """Seconds after which a job is taken to hang."""
 FAULTS = ("wrong", "traceback", "unclean")
 """`unclean` is a right core about which the linter has something to say."""
-ADVICE = r"--bits (\d+) or --tolerance \S+ would work"
+ADVICE = r"--bits (\d+) or --tolerance .* would work"
 
 
 def soak(seed: int) -> tuple[str, list[str]]:

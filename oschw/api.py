@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from oschw.checking import check_build, verify
-from oschw.errors import InputError, UnmetError
+from oschw.errors import InputError, MissingToolError, UnmetError
 from oschw.fit.choose import fit_network
 from oschw.folder.contents import sources
+from oschw.folder.paths import REPORT
 from oschw.folder.publish import check_free, publish
 from oschw.hdl.convert import SUFFIXES
 from oschw.hdl.core import ports
+from oschw.hdl.files import generating, hdl_names
 from oschw.names import legal_name
 from oschw.networks import Network
 from oschw.networks.design import FILE_NAME, Design
@@ -19,7 +23,7 @@ from oschw.options import Options, command_line, parse
 from oschw.options.job import JobOptions
 from oschw.planning import plan
 from oschw.planning.stages import plan_staged
-from oschw.progress import status
+from oschw.progress import log, status
 from oschw.report.summary import Report, report_files, summarize
 from oschw.spec import Job
 from oschw.stages import AnyStage
@@ -43,6 +47,7 @@ __all__ = [
 ]
 
 Folder = str | os.PathLike[str]
+GENERATE = f"oschw generate {FILE_NAME}"
 
 
 @dataclass(frozen=True)
@@ -61,15 +66,20 @@ class Request:
     job: Job
     stage: AnyStage | None
     options: Options
+    from_files: bool
+    """Whether the command names its sources, and so can be run."""
 
     def fit(self) -> Design:
+        job, network = self.job, fit_network(self.job.network_job, self.options)
+        if job.beats > 1 and not (network.serial or job.inner or self.stage or self.options.beat):
+            log.info("The channels go out in turn; with --beat all the core would be smaller.")
         return Design(
             name=self.name,
-            command=self.command,
+            command=self.command if self.from_files else GENERATE,
             hdl=self.options.hdl,
             stage=self.stage,
-            network=fit_network(self.job.network_job, self.options),
-            job=self.job,
+            network=network,
+            job=job,
         )
 
 
@@ -80,9 +90,12 @@ def build(
     request = prepare(files, options)
     name, folder = request.name, _folder(output, request.name)
     # What is sure to fail should do so before the fit, not after it.
-    check_free(folder, [FILE_NAME, name + SUFFIXES[request.options.hdl], "report.json"])
+    check_free(folder, [FILE_NAME, name + SUFFIXES[request.options.hdl], REPORT])
     if verify:
-        require_simulator(request.options.hdl)
+        try:
+            require_simulator(request.options.hdl)
+        except MissingToolError as error:
+            raise MissingToolError(f"{error}. --no-verify builds without it") from None
     return generate(request.fit(), output=folder, verify=verify)
 
 
@@ -91,7 +104,7 @@ def build_network(
 ) -> Build:
     """Generate and verify a network that was composed by hand."""
     parse(JobOptions, {"name": name})
-    design = Design(name=name, command=f"oschw generate {FILE_NAME}", network=network, job=job)
+    design = Design(name=name, command=GENERATE, network=network, job=job)
     return generate(design, output=output, verify=verify)
 
 
@@ -106,10 +119,15 @@ def fit(*files: Source, **options: Any) -> Design:
 
 
 def save(design: Design, output: Folder | None = None) -> Path:
-    """Write `network.json` alone, and return its path."""
+    """Write `network.json`, and return its path. Other files stay as they are."""
     folder = _folder(output, design.name)
-    publish(folder, {FILE_NAME: design.to_json()}, core=design.name)
-    return folder / FILE_NAME
+    path, text = folder / FILE_NAME, design.to_json()
+    has_hdl = any((folder / name).exists() for name in hdl_names(design))
+    changes = not path.is_file() or path.read_bytes() != text.encode()
+    publish(folder, {FILE_NAME: text}, core=design.name, replace=False)
+    if has_hdl and changes:
+        log.warning(f"the HDL in {folder} is of an earlier network; {generating(folder)} renews it")
+    return path
 
 
 def generate(
@@ -138,6 +156,8 @@ def prepare(
     parsed = parse(Options, options)
     if not files:
         raise InputError("give a trajectory: a file, an array or a function of time")
+    if len(files) > 1 and _is_time(files[0]):
+        log.warning("took each array as a pattern; for time and values, give {'t': t, 'y': y}")
     status("Reading")
     patterns = patterns or [load(file, parsed, samples=parsed.samples) for file in files]
     job, stage = plan_staged(patterns, parsed, lambda changed: plan(patterns, changed))
@@ -145,7 +165,13 @@ def prepare(
     if name.lower() in ports(job) and not parsed.name:
         name += "_core"
     _check_name(name, job)
-    return Request(name, command_line([*map(as_typed, files)], options), job, stage, parsed)
+    command = command_line([*map(as_typed, files)], options)
+    from_files = all(isinstance(file, str | os.PathLike) for file in files)
+    return Request(name, command, job, stage, parsed, from_files)
+
+
+def _is_time(source: Source) -> bool:
+    return isinstance(source, np.ndarray) and source.ndim == 1 and bool((np.diff(source) > 0).all())
 
 
 def _check_name(name: str, job: Job) -> None:

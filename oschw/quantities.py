@@ -7,6 +7,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 _HERTZ = {symbol.lower(): symbol for symbol in ("Hz", "kHz", "MHz", "GHz")}
+_HERTZ |= {"k": "kHz", "K": "kHz", "M": "MHz", "G": "GHz", "mHz": "mHz"}
+"""As people type rates. In any spelling but `mHz`, they mean megahertz."""
+_EXAMPLES = {"Hz": "50Hz or 12MHz", "s": "1.5s or 40ms"}
 
 
 @cache
@@ -17,19 +20,19 @@ def _registry() -> Any:
 
 
 def quantity(value: str | float, unit: str) -> float:
-    """`value` in `unit`. A bare number is already in that unit."""
+    """`value` in `unit`. A bare number is in that unit; a rate can stand for its period."""
     try:
         return float(value)
     except ValueError:
         pass
     number = str(value).rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZµμ ")
     symbol = str(value)[len(number) :].strip()
-    if symbol != "mHz":  # in any other spelling, people mean megahertz
-        symbol = _HERTZ.get(symbol.lower(), symbol)
+    rate = _HERTZ.get(symbol) or _HERTZ.get(symbol.lower())
     try:
-        converted = _registry().Quantity(float(number), symbol).m_as(unit)
-    except (ValueError, TypeError, AttributeError) as error:  # pint's errors are of these kinds
-        raise ValueError(f"{value!r} is not a quantity such as 2.5{unit} or 40m{unit}") from error
+        given = _registry().Quantity(float(number), rate or symbol)
+        converted = (1 / given if rate and unit == "s" else given).m_as(unit)
+    except (ValueError, TypeError, AttributeError, ZeroDivisionError) as error:  # pint's kinds
+        raise ValueError(f"{value!r} is not a quantity such as {_EXAMPLES[unit]}") from error
     return float(f"{converted:.15g}")  # 1.5ms is 0.0015, not 0.0015000000000000002
 
 
@@ -56,7 +59,7 @@ Hertz = Annotated[float, BeforeValidator(lambda value: quantity(value, "Hz")), F
 Seconds = Annotated[float, BeforeValidator(lambda value: quantity(value, "s")), Field(gt=0)]
 
 
-def hertz(rate: float) -> str:
+def hertz(rate: float, digits: int = 10) -> str:
     """A rate as one would type it, such as `44.1kHz`."""
     size, prefix = (1e6, "M") if rate >= 1e6 else (1e3, "k") if rate >= 1e3 else (1, "")
-    return f"{rate / size:.10g}{prefix}Hz"
+    return f"{rate / size:.{digits}g}{prefix}Hz"

@@ -50,5 +50,11 @@ def explain(error: ValidationError, place: Callable[[Any], str] | None = None) -
     problems: dict[str, str] = {}
     for problem in error.errors():
         where = place(problem) if place else ".".join(map(str, problem["loc"]))
-        problems[where] = problem["msg"].removeprefix("Value error, ")  # of a union, the last
+        problems[where] = _plainly(problem["msg"])  # of a union, the last
     return "\n".join(f"{where}: {what}" if where else what for where, what in problems.items())
+
+
+def _plainly(message: str) -> str:
+    message = message.removeprefix("Value error, ").partition(", unable to parse")[0]
+    message = message.replace("Input should be", "must be").replace("a valid ", "a ")
+    return message.replace("a integer", "a whole number")

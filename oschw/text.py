@@ -1,6 +1,8 @@
 """Users' text, and numbers of things, in messages and in the comments of generated files."""
 
+import os
 import re
+import shlex
 from collections.abc import Sequence
 
 
@@ -10,6 +12,18 @@ def printable(text: str) -> str:
     # Some tools act on these wherever they stand in a comment. An escape keeps the text readable.
     directives = r"(?i)`|/\*|\*/|\\$|translate_o|synopsys|synthesis|pragma|verilator|ifn?def"
     return re.sub(directives, lambda found: f"\\x{ord(found[0][0]):02x}{found[0][1:]}", escaped)
+
+
+def pasteable(command: str) -> str:
+    """A shell command that `printable` leaves as it is, and that still means the same."""
+
+    def quote(word: str) -> str:
+        if printable(plain := shlex.quote(word)) == plain:
+            return plain
+        escaped = re.sub(rb"[^-\w./ ]", lambda byte: b"\\x%02x" % byte[0][0], os.fsencode(word))
+        return printable(f"$'{escaped.decode()}'")
+
+    return " ".join(map(quote, shlex.split(command)))
 
 
 def visible(text: str) -> str:

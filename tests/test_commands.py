@@ -1,6 +1,7 @@
 """The commands, from a file to a build folder, and what they do with bad input."""
 
 import json
+import math
 import runpy
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from myhdl import Simulation, StopSimulation, block, delay, instance
+from myhdl import Signal, Simulation, StopSimulation, block, delay, instance, intbv
 
 from oschw import api
 from oschw.cli import COMMANDS, main
@@ -70,15 +71,48 @@ def test_fit_stops_at_the_same_network(built, tmp_path):
     assert contents(tmp_path) == {"network.json": contents(folder)["network.json"]}
 
 
+def test_fit_removes_nothing_of_an_earlier_build(built, tmp_path):
+    assert oschw("generate", built[0], "-o", tmp_path).exit_code == 0
+    before = contents(tmp_path)
+    result = oschw("fit", built[0].parent / "gait.csv", *QUICK, "--bits", 9, "-o", tmp_path)
+    assert "is of an earlier network" in result.stderr
+    assert [name for name, now in contents(tmp_path).items() if now != before[name]] == [
+        "network.json"
+    ]
+    assert contents(tmp_path).keys() == before.keys()
+
+
+def test_the_rate_that_gives_the_files_duration_is_stated(built):
+    assert built[1]["rate"] == pytest.approx(256)
+    assert "take samples at 256Hz" in " ".join(
+        (built[0] / "gait.v").read_text().replace("//", "").split()
+    )
+
+
+@pytest.mark.parametrize(
+    "words", ["build", "build a.csv --bogus", "explore nowhere.csv", "nothing"]
+)
+def test_json_is_one_object_after_any_failure(words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = oschw(*words.split(), "--json")
+    printed = json.loads(result.stdout)
+    assert printed["error"] and printed["status"] == result.exit_code == 2
+
+
 def test_plain_pytest_runs_the_testbench_in_the_folder(built):
     command = [sys.executable, "-m", "pytest", "-q"]
     done = subprocess.run(command, cwd=built[0], capture_output=True, text=True)
     assert "1 passed" in done.stdout
 
 
-def test_the_myhdl_core_simulates_like_the_integer_model(built):
+@pytest.mark.parametrize("ordinary", [False, True])
+def test_the_myhdl_core_simulates_like_the_integer_model(built, ordinary):
     module = runpy.run_path(str(built[0] / "gait_myhdl.py"))
     port, words = module["make_ports"](), []
+    if ordinary:
+        port = {
+            name: Signal(intbv(0)[len(s) :] if len(s) > 1 else False) for name, s in port.items()
+        }
 
     @block
     def bench():
@@ -112,7 +146,7 @@ def test_the_myhdl_core_simulates_like_the_integer_model(built):
         ("--name a-b", 2, "a_b would work"),
         ("--samples 0", 2, "--samples 0"),
         ("--samples 99999999", 2, "--samples 99999999"),
-        ("--tolerance nan", 2, "--tolerance nan: must be above zero"),
+        ("--tolerance nan", 2, "--tolerance nan: must be one number above zero"),
         ("--tolerance 0 --bits x", 2, "--bits x"),
         ("--clock 12MB", 2, "is not a quantity"),
         ("--beat channel", 2, "--clocks-per-sample 2"),
@@ -194,6 +228,15 @@ def test_the_api_takes_arrays_and_functions():
     assert from_array.job.codes.max() == 1024
     with pytest.raises(InputError, match="--colour"):
         api.fit(np.ones(3), colour="red")
+
+
+def test_the_api_takes_named_columns_and_functions_of_one_time():
+    t = np.arange(64) / 32
+    named = api.prepare(({"t": t, "hip (deg)": np.sin(np.pi * t)},), {"samples": 64}).job
+    assert (named.channels[0].name, named.channels[0].unit, named.rate) == ("hip", "deg", 32)
+    scalar = api.prepare((lambda t: math.sin(math.pi * t),), {"samples": 64, "duration": 2}).job
+    np.testing.assert_allclose(scalar.target, named.target, atol=1e-12)
+    assert api.fit(np.zeros(4)).command == "oschw generate network.json"
 
 
 def test_a_period_that_is_no_whole_number_of_samples_is_not_rounded():

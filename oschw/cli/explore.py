@@ -36,7 +36,8 @@ def command(
     )
     with workers as executor:
         found = explore(*files, executor=executor, verify=not no_verify, **options)
-    for file in found.files:
-        if file.error:
-            click.echo(f"error: {visible(file.error)}", err=True)
-    return Outcome(found.model_dump() | {"status": found.status}, lambda: show(found), found.status)
+    errors = [file.error for file in found.files if file.error]
+    for error in errors:
+        click.echo(f"error: {visible(error)}", err=True)
+    ending = {"status": found.status} | ({"error": "\n".join(errors)} if errors else {})
+    return Outcome(found.model_dump() | ending, lambda: show(found), found.status)

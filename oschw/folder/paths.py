@@ -1,11 +1,14 @@
 """Where things are in a build folder."""
 
+import json
 import os
 from pathlib import Path
 
 from oschw.errors import InputError
 from oschw.folder import writer
 from oschw.networks.design import FILE_NAME, Design
+
+REPORT = "report.json"
 
 
 def network_file(folder: Path, core: str) -> Path:
@@ -23,3 +26,11 @@ def build_folder(path: str | os.PathLike[str]) -> Path:
             f"{path} is a file; give the folder that `oschw build` or `generate` wrote"
         )
     return path.parent if path.is_file() else path
+
+
+def is_verified(folder: Path) -> bool:
+    """What the folder's report says. With none, it is not."""
+    try:
+        return bool(json.loads((folder / REPORT).read_bytes())["verified"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return False

@@ -4,12 +4,15 @@ from importlib import import_module
 
 from myhdl import block
 
+from oschw.errors import InputError
 from oschw.hdl.controls import controlled, lanes_wanted, sync_pulse
-from oschw.hdl.signals import Instances, Wire, flag, wire
+from oschw.hdl.signals import Instances, Named, Wire, flag, like, wire
 from oschw.hdl.stream import Stream, gather, lanes_of, new_stream, pack_lanes, serialize
+from oschw.hdl.wiring import reinterpret
 from oschw.networks import Network
 from oschw.networks.controls import overflows
 from oschw.spec import Job
+from oschw.text import counted
 
 OUTPUTS = ("m_axis_tvalid", "m_axis_tdata", "m_axis_tlast", "sync")
 """Every port that is an output, in any core that has it."""
@@ -48,6 +51,23 @@ def core(port: dict[str, Wire], network: Network, job: Job) -> Instances:
     if "sync" in port:
         parts.append(sync_pulse(clk, rst, port["sync"], out))
     return parts, pack_lanes(port["m_axis_tdata"], lanes)
+
+
+@block
+def core_on(signals: dict[str, Wire], network: Network, job: Job) -> Instances:
+    """`core` for any MyHDL signals of the right widths, where it needs those of `ports`."""
+    port, parts = ports(job), []
+    for name, theirs in signals.items():
+        if len(theirs) != len(port[name]):
+            raise InputError(
+                f"{name} must have {counted(len(port[name]), 'bit')}, not {len(theirs)}"
+            )
+        if isinstance(theirs, Named) or name == "clk":
+            port[name] = theirs
+            continue
+        ours = port[name] = like(port[name], "inner")
+        parts.append(reinterpret(theirs, ours) if name in OUTPUTS else reinterpret(ours, theirs))
+    return parts, core(port, network, job)
 
 
 @block

@@ -1,5 +1,6 @@
 """The HDL files of a design: their names, and their text."""
 
+import shlex
 from pathlib import Path
 
 from oschw.errors import InputError
@@ -33,10 +34,15 @@ def hdl_files(design: Design) -> dict[str, str]:
     return dict(zip(hdl_names(design), texts, strict=True))
 
 
+def generating(folder: Path) -> str:
+    """For a message: the command that writes a folder's files from its network."""
+    return f"`{shlex.join(['oschw', 'generate', str(folder / FILE_NAME), '-o', str(folder)])}`"
+
+
 def existing(folder: Path, name: str) -> Path:
     """The path of a generated file, which must be there."""
     if not (folder / name).is_file():
-        raise InputError(f"{folder / name} is missing; `oschw generate` writes it from {FILE_NAME}")
+        raise InputError(f"{folder / name} is missing; {generating(folder)} writes it")
     return folder / name
 
 

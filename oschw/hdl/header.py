@@ -7,7 +7,7 @@ from oschw.networks.design import Design
 from oschw.quantities import hertz
 from oschw.spec import Hdl
 from oschw.stages import Stage
-from oschw.text import printable
+from oschw.text import pasteable, printable
 
 WIDTH = 96
 
@@ -25,12 +25,13 @@ def core_header(design: Design) -> list[str]:
     if job.controls and job.controls.trigger:
         run = "plays when triggered"
     clocks = design.clocks
+    pace = f"For the file's duration, take samples at {hertz(job.rate, 7)}. " if job.rate else ""
     paragraphs = [
         f"{design.name}: {job.samples} samples of {len(job.channels)} x {job.bits} bits; {run}.",
         "",
         f"AXI4-Stream. A beat carries {beat}. m_axis_tlast marks the last beat of a period. "
         f"A sample takes {'one clock' if clocks == 1 else f'at most {clocks} clocks'}. "
-        "Reset is synchronous and active high.",
+        f"{pace}Reset is synchronous and active high.",
         "",
         *design.description,
     ]
@@ -66,7 +67,7 @@ def _wrapped(paragraphs: list[str]) -> list[str]:
 
 def _origin(design: Design) -> list[str]:
     made = f"Made by oschw {version('oschw')} and MyHDL. Use it on any terms. To remake it:"
-    return ["", made, f"$ {design.command}"]
+    return ["", made, f"$ {pasteable(design.command)}"]
 
 
 def _controls(design: Design) -> list[str]:

@@ -71,6 +71,24 @@ def copy(out: Wire, source: Wire) -> Instances:
 
 
 @block
+def reinterpret(out: Wire, source: Wire) -> Instances:
+    """`copy`, where one may be signed and the other not, and `out` may not wrap."""
+    bits = len(source)
+
+    @always_comb
+    def to_signed() -> None:
+        out.next = source[bits:].signed()
+
+    @always_comb
+    def to_unsigned() -> None:
+        out.next = source[bits:]
+
+    if is_signed(out) == is_signed(source):
+        return copy(out, source)
+    return to_signed if is_signed(out) else to_unsigned
+
+
+@block
 def bit(out: Wire, source: Wire, index: int) -> Instances:
     """The flag `out` is one bit of a vector."""
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
@@ -49,6 +50,12 @@ class Design(Record):
         if fault := name_fault(name):
             raise ValueError(f"{name!r} is {fault}")
         return name
+
+    @field_validator("command")
+    @classmethod
+    def _is_a_command(cls, command: str) -> str:
+        shlex.split(command)  # its error names an open quote
+        return command
 
     @field_validator("network", mode="before")
     @classmethod

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -34,6 +35,13 @@ def parse(model: type[Model], given: Mapping[str, Any]) -> Model:
         field = problem["loc"][0] if problem["loc"] else None
         return f"{flag_of(field)} {_typed(field, given.get(field, ''))}" if field else ""
 
+    for name in (name for name in given if name not in model.model_fields):
+        near = (
+            "periodic=False"
+            if name == "once"
+            else "".join(get_close_matches(name, model.model_fields, 1))
+        )
+        raise InputError(f"{flag_of(name)}: there is no such option" + f"; try {near}" * bool(near))
     try:
         return model.model_validate(given)
     except ValidationError as error:

@@ -18,9 +18,10 @@ class Tolerance(Record):
 
 
 class Scales(Record):
-    """In place of a range: what one code is worth in each channel. Zero stays zero."""
+    """In place of a range: for each channel, what one code is worth, and the value at code 0."""
 
     lsb: tuple[PositiveFloat, ...]
+    zero: tuple[float, ...]
 
 
 def _tolerance(value: Any) -> Any:
@@ -28,7 +29,9 @@ def _tolerance(value: Any) -> Any:
     try:
         return Tolerance(amount=float(text.removesuffix("%")), percent=text.endswith("%"))
     except ValueError as error:
-        raise ValueError("must be above zero, in the file's units (0.01) or as 0.5%") from error
+        raise ValueError(
+            "must be one number above zero, with no unit: in the file's units (0.01), or 0.5%"
+        ) from error
 
 
 def _ascending(ends: tuple[float, float]) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Each channel's scale and tolerance, and whether the word can meet them."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -39,7 +40,7 @@ def channels_of(
     groups = np.arange(len(low)) if options.range == "each" else np.array(trajectory.units)
 
     if isinstance(options.range, Scales):
-        scale, offset = np.array(options.range.lsb), np.zeros(len(low))
+        scale, offset = np.array(options.range.lsb), np.array(options.range.zero)
     elif isinstance(options.range, tuple):
         groups = np.zeros(len(low))
         offset = np.full(len(low), sum(options.range) / 2)
@@ -88,8 +89,13 @@ def check_word_length(
         if not _shortfall(job.replace(bits=bits, channels=channels)):
             remedies.insert(0, f"--bits {bits}")
             break
+    if options.range is None:
+        each = channels_of(
+            trajectory, job.target, poses, options.model_copy(update={"range": "each"}), job.bits
+        )
+        remedies += ["--range each"] * (not _shortfall(job.replace(channels=each)))
+    lsbs = math.floor(channel.tolerance / channel.scale * 1000) / 1000  # never rounded up to enough
     raise InputError(
-        f"the tolerance of {channel.name}, {channel.tolerance:.4g}, is "
-        f"{channel.tolerance / channel.scale:.3g} LSB at {job.bits} bits, and it needs at least "
-        f"{needed:.3g}; {' or '.join(remedies)} would work"
+        f"the tolerance of {channel.name}, {channel.tolerance:.4g}, is {lsbs:g} LSB at {job.bits} "
+        f"bits, and it needs at least {needed:.3g}; {' or '.join(remedies)} would work"
     )

@@ -9,9 +9,9 @@ from oschw.controls import Controls
 from oschw.errors import InputError
 from oschw.options.controls import ControlOptions
 from oschw.options.job import JobOptions
+from oschw.planning.cautions import warn_of_noise
 from oschw.planning.grid import aim, shift_for
 from oschw.planning.job import plan_target
-from oschw.planning.noise import warn_of_noise
 from oschw.planning.patterns import Pattern, match
 from oschw.planning.samples import check_size
 from oschw.planning.timing import with_timing

@@ -7,8 +7,8 @@ import numpy as np
 
 from oschw.errors import InputError, UnmetError
 from oschw.options.job import JobOptions
+from oschw.planning.cautions import warn_of_aliasing, warn_of_flat_channels, warn_of_noise
 from oschw.planning.channels import channels_of, check_range, check_word_length, within_range
-from oschw.planning.noise import warn_of_noise
 from oschw.quantities import hertz
 from oschw.records import Floats
 from oschw.spec import ROUNDING, Job
@@ -53,6 +53,8 @@ def plan_target(
     )
     check_word_length(job, trajectory, poses, options)
     warn_of_noise(trajectory, np.array([channel.tolerance for channel in job.channels]))
+    warn_of_aliasing(trajectory, target, cycles)
+    warn_of_flat_channels(job)
     return job.replace(target=every[: len(target)]) if others else job
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from oschw.errors import InputError, UnmetError
 from oschw.options.job import Scales
 from oschw.options.stages import Settings, StageOptions
+from oschw.progress import log
 from oschw.quantities import hertz
 from oschw.records import Floats
 from oschw.spec import MAX_BITS, ROUNDING
@@ -17,9 +18,14 @@ from oschw.stages.servo import Servo
 from oschw.trajectory import Trajectory
 
 CENTRE, DEGREE, LIMITS = 1500e-6, 11.1e-6, (1000e-6, 2000e-6)
+OFF_CENTRE = 0.1
+LONGEST_USUAL = 2700e-6
+"""No wider pulse is ever suggested: few servos take it."""
 LONGEST_TICK = 1e-6
 """Seconds. It is the resolution of the usual servo controller."""
 DEGREES = {"deg": 1.0, "rad": 180 / math.pi}
+WIDTHS = {"us": 1e-6, "ms": 1e-3}
+"""A file in these units holds the pulse widths themselves."""
 
 
 def plan_servos(
@@ -33,8 +39,7 @@ def plan_servos(
     names = patterns[0].names
     centres = np.array(_each(options.centre, "--centre", names, CENTRE))
     low, high = np.array(_each(options.pulse, "--pulse", names, LIMITS)).T
-    slopes = np.array(_each(options.degree, "--degree", names, DEGREE))
-    slopes *= _degrees(patterns[0], options.units)  # seconds for one of the file's units
+    slopes, neutrals = _mapping(patterns[0], options, centres)
     flipped = {i for item in options.reverse or () for i in _named(item, "--reverse", names)}
     signs = np.array([-1 if index in flipped else 1 for index in range(len(names))])
     for name, centre, *limits in zip(names, centres, low, high, strict=True):
@@ -43,8 +48,13 @@ def plan_servos(
                 f"the centre of {name}, {_us(centre)}, is outside its --pulse "
                 f"{':'.join(map(_us, limits))}; servos start from there, so move one or the other"
             )
+        if min(centre - limits[0], limits[1] - centre) < OFF_CENTRE * (limits[1] - limits[0]):
+            log.warning(
+                f"after a reset {name} starts from its centre, {_us(centre)}, which is at one end "
+                "of its travel; for angles that count from that end, give --neutral instead"
+            )
     for pattern in patterns:
-        _check_limits(pattern, names, centres, signs * slopes, low, high)
+        _check_limits(pattern, names, centres, neutrals, signs * slopes, low, high)
 
     finest = (tolerances * slopes).min(initial=np.inf, where=tolerances > 0)
     reach = np.maximum(high - centres, centres - low).max() * clock
@@ -72,7 +82,7 @@ def plan_servos(
         )
     )
     bits = bits or max(int(reach / tick + 1).bit_length() + 1, 2)
-    scales = Scales(lsb=tuple(tick / clock / slopes))
+    scales = Scales(lsb=tuple(tick / clock / slopes), zero=tuple(neutrals))
     return {"tick": tick, "servos": servos, "bits": bits}, scales
 
 
@@ -85,19 +95,35 @@ def _tick(common: int, least: int, wanted: int) -> int:
     return next((tick for tick in candidates if common % tick == 0), common)
 
 
-def _degrees(trajectory: Trajectory, given: str | None) -> Floats:
-    """The degrees in one unit of each channel."""
+def _mapping(
+    trajectory: Trajectory, options: StageOptions, centres: Floats
+) -> tuple[Floats, Floats]:
+    """For each channel, the seconds of pulse in one of its units, and its value at the centre."""
+    names, units = trajectory.names, _units(trajectory, options.units)
+    degrees = _each(options.degree, "--degree", names, DEGREE)
+    neutrals = _each(options.neutral, "--neutral", names, 0.0)
+    pairs = [
+        (degree * DEGREES[unit], neutral)
+        if unit in DEGREES
+        else (WIDTHS[unit], centre / WIDTHS[unit])
+        for unit, degree, neutral, centre in zip(units, degrees, neutrals, centres, strict=True)
+    ]
+    slopes, middles = np.array(pairs).T
+    return slopes, middles
+
+
+def _units(trajectory: Trajectory, given: str | None) -> list[str]:
     for name, unit in zip(trajectory.names, trajectory.units, strict=True):
         if not unit and not given:
             raise InputError(
                 f"the file does not say whether {name} is in degrees or radians; "
-                "give --units deg or --units rad"
+                "give --units deg or --units rad, or --units us for pulse widths"
             )
-        if unit and unit not in DEGREES:
+        if unit and unit not in DEGREES | WIDTHS:
             raise InputError(f"{name} is in {unit}, which is no angle; pick others with --columns")
         if unit and given and unit != given:
             raise InputError(f"--units {given}: the file says that {name} is in {unit}; omit it")
-    return np.array([DEGREES[unit or str(given)] for unit in trajectory.units])
+    return [unit or str(given) for unit in trajectory.units]
 
 
 def _each(settings: Settings | None, flag: str, names: Sequence[str], default: Any) -> list[Any]:
@@ -132,6 +158,7 @@ def _check_limits(
     pattern: Trajectory,
     names: Sequence[str],
     centres: Floats,
+    neutrals: Floats,
     slopes: Floats,
     low: Floats,
     high: Floats,
@@ -140,7 +167,7 @@ def _check_limits(
         return  # planning says what is wrong with it
     order = [pattern.names.index(name) for name in names]
     values = pattern.values[:, order] if pattern.names != names else pattern.values
-    widths = centres + values * slopes
+    widths = centres + (values - neutrals) * slopes
     beyond = np.maximum(low - widths, widths - high)
     row, index = divmod(int(beyond.argmax()), len(names))
     if beyond[row, index] <= CENTRE * ROUNDING:
@@ -149,10 +176,17 @@ def _check_limits(
     ends = min(low.min(), widths.min()), max(high.max(), widths.max())
     wide = f"{math.floor(round(ends[0] * 1e6, 6))}us:{math.ceil(round(ends[1] * 1e6, 6))}us"
     remedy = f"if the servos can take it, --pulse {wide} would hold it"
+    if ends[0] <= 1e-6 or ends[1] > LONGEST_USUAL:
+        remedy = "check --units, --neutral, --centre and --degree"
+    if values.min() >= 0 and not neutrals.any():
+        remedy = (
+            "if the angles count from one end of the travel, give that of its middle, as in "
+            f"--neutral 90; or else, {remedy}"
+        )
     raise InputError(
         f"{pattern.locate(order[index], value)}: {names[index]} is {value:.6g}, a pulse of "
         f"{_us(widths[row, index])}, outside --pulse {_us(low[index])}:{_us(high[index])}; "
-        + (remedy if ends[0] > 1e-6 else "check --units, --centre and --degree")
+        + remedy
     )
 
 

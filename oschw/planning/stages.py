@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from oschw.errors import InputError, UnmetError
 from oschw.options import Options
+from oschw.planning.samples import count_samples
 from oschw.planning.servos import plan_servos
 from oschw.progress import log
 from oschw.quantities import hertz
@@ -19,7 +21,7 @@ from oschw.trajectory import Trajectory
 from oschw.trajectory.units import largest_alike
 
 SERVO_RATE = 50.0
-SERVO_OPTIONS = ("units", "pulse", "centre", "degree", "reverse")
+SERVO_OPTIONS = ("units", "pulse", "neutral", "centre", "degree", "reverse")
 KINDS: dict[str, Callable[..., AnyStage]] = {
     "servo": Servos,
     "pwm": Pwm,
@@ -38,30 +40,51 @@ def plan_staged(
     if stray and options.stage != "servo":
         raise InputError(f"{', '.join(stray)}: only servos have this; give --stage servo")
     if options.stage is None:
-        job = plan(options)
-        if options.clock is None or options.rate is None:
-            return job, None
+        return _paced(plan(options), options)
+    if (clock := options.clock) is None:
+        raise InputError(f"--stage {options.stage} needs the clock rate, such as --clock 12MHz")
+    if options.stage != "servo" and options.range is None:
+        options = options.model_copy(update={"range": _dac_range(patterns, options.stage)})
+    *faster, slowest = [options.rate] if options.rate else _default_rates(patterns[0], options)
+    for rate in faster:
+        with suppress(UnmetError):
+            return _at_rate(patterns, options, clock, rate, plan)
+    return _at_rate(patterns, options, clock, slowest, plan)
+
+
+def _paced(job: Job, options: Options) -> tuple[Job, Paced | None]:
+    if options.clock and options.rate:
         count = len(job.channels)
         return job, Paced(clock=options.clock, rate=options.rate, channels=count, bits=job.bits)
-    if options.clock is None:
-        raise InputError(f"--stage {options.stage} needs the clock rate, such as --clock 12MHz")
+    if options.clock:
+        log.info("With --clock alone the consumer sets the pace; --rate would add a pacer.")
+    return job, None
 
-    rate = options.rate or _default_rate(patterns[0], options)
-    fields: dict[str, Any] = {"clock": options.clock, "rate": rate}
+
+def _at_rate(
+    patterns: Sequence[Trajectory],
+    options: Options,
+    clock: float,
+    rate: float,
+    plan: Callable[[Options], Job],
+) -> tuple[Job, AnyStage]:
+    fields: dict[str, Any] = {"clock": clock, "rate": rate}
     changes: dict[str, Any] = {"rate": rate}
     bits = options.bits if "bits" in options.model_fields_set else None
     if options.stage == "servo":
         if options.range is not None:
             log.info("--range is not used: a servo's pulse comes from its angle.")
         tolerances = _tolerances(patterns, options)
-        own, changes["range"] = plan_servos(patterns, options, options.clock, tolerances, bits)
+        own, changes["range"] = plan_servos(patterns, options, clock, tolerances, bits)
         fields |= own
     else:
-        fields["bits"] = _dac_bits(patterns, options, bits, options.clock / rate)
-    stage = KINDS[options.stage](channels=len(patterns[0].names), **fields)
+        fields["bits"] = _dac_bits(patterns, options, bits, clock / rate)
+    stage = KINDS[str(options.stage)](channels=len(patterns[0].names), **fields)
 
     by_channel = stage.channels if stage.serial or options.beat == "channel" else 1
     _check_rate(stage, max(options.clocks_per_sample or 1, by_channel))
+    if not options.rate and options.stage != "servo":
+        log.info(f"The rate is {hertz(rate)}; --rate sets another.")
     changes["bits"] = stage.bits
     changes["clocks_per_sample"] = options.clocks_per_sample or stage.clocks_left()
     job = plan(options.model_copy(update=changes))
@@ -69,18 +92,34 @@ def plan_staged(
     return job, stage
 
 
-def _default_rate(trajectory: Trajectory, options: Options) -> float:
+def _default_rates(trajectory: Trajectory, options: Options) -> list[float]:
+    """In order of preference: the samples that a core has with no stage, and then the rows."""
     if options.stage == "servo":
-        return SERVO_RATE
-    steps = (options.samples or trajectory.rows) - (not trajectory.periodic)
-    if not trajectory.duration or not steps:
+        return [SERVO_RATE]
+    counts = [options.samples or trajectory.rows]
+    if options.stage != "i2s" and trajectory.full_scale is None:  # sound has a rate of its own
+        counts.insert(0, count_samples(trajectory, options)[0])
+    steps = [count - (not trajectory.periodic) for count in dict.fromkeys(counts)]
+    if not trajectory.duration or not steps[-1]:
         raise InputError(
             f"the file has no time, so --stage {options.stage} needs a sample rate, such as "
             "--rate 48kHz"
         )
-    rate = float(f"{steps / trajectory.duration:.12g}")
-    log.info(f"The rate is {hertz(rate)}, a sample for each row; --rate sets another.")
-    return rate
+    return [float(f"{count / trajectory.duration:.12g}") for count in steps]
+
+
+def _dac_range(patterns: Sequence[Trajectory], stage: str) -> tuple[float, float] | None:
+    """Sound keeps its loudness. Anything else fills the word as usual, with zero at mid-scale."""
+    if all(fulls := [pattern.full_scale or 0.0 for pattern in patterns]):
+        log.info("The sound keeps its level; --range each would raise it to full scale.")
+        return -max(fulls), max(fulls)
+    low, high = min(p.values.min() for p in patterns), max(p.values.max() for p in patterns)
+    if stage != "i2s" and low >= 0 and high > 0:
+        log.warning(
+            "zero is at mid-scale and no value is below it, so only the upper half of the output "
+            f"is used; --range 0:{high:.10g} would put zero at the bottom"
+        )
+    return None
 
 
 def _tolerances(patterns: Sequence[Trajectory], options: Options) -> Floats:

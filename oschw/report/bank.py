@@ -16,7 +16,7 @@ def picture(network: Bank, job: Job) -> dict[str, Any]:
     oscillators = [
         {
             "cycles": cycles,
-            "hertz": hertz(float(f"{cycles * job.rate / job.samples:.6g}")) if job.rate else "",
+            "hertz": hertz(cycles * job.rate / job.samples, 6) if job.rate else "",
             "x_bits": widths[2 * k],
             "v_bits": widths[2 * k + 1],
             "rate": oscillator.rate.gain,

@@ -17,6 +17,7 @@ from oschw.report.figures import svg_of
 from oschw.report.plot import FINE
 from oschw.report.views import views
 from oschw.text import visible
+from oschw.trajectory.units import seconds_text
 
 if TYPE_CHECKING:
     from oschw.report.summary import Report
@@ -73,6 +74,11 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"as": format, "hertz": hertz, "percent": curves.percent}
+    environment.filters |= {
+        "as": format,
+        "hertz": hertz,
+        "seconds": seconds_text,
+        "percent": curves.percent,
+    }
     environment.globals["FINE"] = FINE
     return environment

@@ -14,6 +14,24 @@ from oschw.text import printable
 
 SHARED = ("clk", "rst")
 """An instantiation takes these from the design around it."""
+PINS = {
+    "servo": "The pulse of each servo, the first channel in bit 0.",
+    "pwm": "The pulse train of each channel, the first in bit 0.",
+    "pwm_update": "High for the first clock of a new duty.",
+    "pdm": "The bit stream of each channel, the first in bit 0.",
+    "pdm_update": "High for the first clock of each sample.",
+    "spi_cs_n": "To CS of each chip.",
+    "spi_sdi": "To SDI of every chip.",
+    "spi_sck": "To SCK of every chip.",
+    "spi_ldac_n": "To LDAC of every chip.",
+    "i2s_ws": "Word select, or LRCLK. It is low for the left channel.",
+    "i2s_sck": "The bit clock, or BCLK.",
+    "i2s_sd": "Serial data, a line for each pair of channels.",
+    "dac_data": "Offset binary, the first channel in the low bits.",
+    "dac_clk": "The data are steady at its rising edge.",
+    "sample_data": "Signed codes, the first channel in the low bits.",
+    "sample_update": "High for the first clock of each sample.",
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +83,7 @@ def _ports(signals: dict[str, Wire], outputs: Collection[str], job: Job) -> list
             name,
             bits=None if isinstance(signal.val, bool) else len(signal),
             rest=int(name == "m_axis_tready"),
-            meaning=meanings.get(name, "To the device, as described above."),
+            meaning=(meanings | PINS)[name],
             signed=is_signed(signal),
             output=name in outputs,
         )

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from oschw.folder.paths import REPORT
 from oschw.networks.design import Design
 from oschw.records import Record
 from oschw.report.controls import ControlReport, control_report
@@ -10,7 +11,6 @@ from oschw.report.page import page
 from oschw.report.table import PlainTable, plain_table
 from oschw.spec import Channel
 
-FILE_NAME = "report.json"
 PAGE_NAME = "report.html"
 
 
@@ -32,6 +32,8 @@ class Report(Record):
     """iCE40 logic cells. `oschw synth` measures them."""
     plain_table: PlainTable
     samples: int
+    rate: float | None
+    """The samples a second at which the trajectory has its duration, if it has one."""
     periodic: bool
     bits: int
     lanes: int
@@ -53,6 +55,7 @@ def summarize(design: Design, verified: bool) -> Report:
         estimated_cells=round(design.cells),
         plain_table=plain_table(job),
         samples=job.samples,
+        rate=job.rate,
         periodic=job.periodic,
         bits=job.bits,
         lanes=job.lanes,
@@ -68,4 +71,4 @@ def summarize(design: Design, verified: bool) -> Report:
 
 
 def report_files(design: Design, report: Report) -> dict[str, str]:
-    return {FILE_NAME: report.model_dump_json(indent=1) + "\n", PAGE_NAME: page(design, report)}
+    return {REPORT: report.model_dump_json(indent=1) + "\n", PAGE_NAME: page(design, report)}

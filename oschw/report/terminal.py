@@ -1,16 +1,19 @@
 """A report for the terminal."""
 
+from oschw.quantities import hertz
 from oschw.report.console import new_table, plain_console
 from oschw.report.summary import Report
 from oschw.text import counted, visible
+from oschw.trajectory.units import seconds_text
 
 
 def show(report: Report) -> None:
     console = plain_console()
     run = "periodic" if report.periodic else "played once"
+    pace = f" at {hertz(report.rate, 6)}" if report.rate else ""
     console.print(
-        f"{report.name}: {report.samples} samples, {run}; {report.network} network of "
-        f"{report.units} units, about {report.estimated_cells} iCE40 cells."
+        f"{report.name}: {counted(report.samples, 'sample')}{pace}, {run}; {report.network} "
+        f"network, about {report.estimated_cells} iCE40 cells."
     )
     table = new_table("channel", numbers=("tolerance", "worst error", "in LSBs", "mean error"))
     for c in report.channels:
@@ -32,8 +35,9 @@ def show(report: Report) -> None:
         console.print(report.controls.summary())
     if report.stage:
         what, jitter = report.stage["description"][0], report.stage["jitter"]
-        console.print(f"{report.name}_top: {what} Jitter: {jitter * 1e9:.3g} ns.")
+        steady = f"Jitter: {seconds_text(jitter)}." if jitter else "No jitter."
+        console.print(f"{report.name}_top: {what} {steady}")
     if report.verified:
-        console.print("Verified against the integer model, the reference and the target.")
+        console.print("Verified in simulation: every sample of the HDL is within its tolerance.")
     else:
         console.print("Not verified: no simulator has run this core.")

@@ -48,7 +48,7 @@ def clocks_of(design: Design) -> list[Clock]:
 
     def beat(number: int, ready: bool = True, note: str = "") -> Clock:
         sample, channel = divmod(number, job.beats)
-        name = f"{sample}" + f".{channel}" * (job.beats > 1)
+        name = f"s{sample}" + f" c{channel}" * (job.beats > 1)
         return Clock(name, ready=ready, last=number == total - 1, note=note)
 
     wait = [Clock(skipped=True)]

@@ -1,7 +1,6 @@
 """From a build folder to the bitstream of a board."""
 
 import os
-import re
 import shlex
 from pathlib import Path
 
@@ -44,8 +43,7 @@ def bitstream_of(
         clock = hertz(BOARDS[board].clock)
         raise InputError(
             f"{design.name} was built for a clock of {hertz(stage.clock)}, and the {board} has "
-            f"{clock}; build it again: "
-            + re.sub(r"--clock ('[^']*'|\S+)", f"--clock {clock}", design.command)
+            f"{clock}; build it again with --clock {clock}"
         )
     job, family, module = design.job, part.family, f"{design.name}_{board or 'board'}"
     ports = inputs_of(job), outputs_of(job, stage)

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from oschw.errors import InputError
-from oschw.folder.paths import build_folder
+from oschw.folder.paths import build_folder, is_verified
 from oschw.hdl.files import module_names, verilog_of
 from oschw.networks.design import Design
+from oschw.progress import log
 from oschw.quantities import hertz
 from oschw.synth import tapeout
 from oschw.synth.bitstream import AnyPath, bitstream_of, part_for
@@ -27,6 +28,10 @@ def synthesize(
     design = Design.load(folder)
     if board is None and pins is None:
         return _size(folder, design, part or DEFAULT_PART)
+    if not is_verified(folder):
+        log.warning(
+            f"{design.name} has not passed its testbench; run `oschw verify` before you use it"
+        )
     if board not in (None, tapeout.NAME, *BOARDS):
         raise InputError(f"--board {board}: choose one of {', '.join([*BOARDS, tapeout.NAME])}")
     if design.stage is None:

@@ -99,6 +99,14 @@ def _seam(cycles: Floats, mean: Floats) -> Floats:
     return np.where(is_smooth, steps.mean(axis=0) - (mean[0] - mean[-1]), 0.0)
 
 
+def suggest_cycle(recording: Recording) -> None:
+    if recording.cycle:
+        log.info(
+            f"It holds {recording.cycles:.3g} cycles of {recording.timing.text(recording.cycle)}; "
+            "--cycle auto would take their mean, for a smaller core."
+        )
+
+
 def one_cycle(recording: Recording, wanted: str | float) -> tuple[Recording, Cycle]:
     """A recording of the mean cycle alone."""
     even = recording.evenly_spaced()

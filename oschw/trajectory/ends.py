@@ -8,16 +8,19 @@ from oschw.trajectory.units import largest_alike
 
 _NEAR = 3
 """Steps at each end by which the gap between the ends is judged."""
+_RINGS = 6
+"""Swings through the resting value. The beat of a heart has fewer."""
 _SLACK = 0.03
 """The share of a channel's range that may be missing where its ends join."""
 
 
-def repeats_first_row(values: Floats, timing: Timing) -> bool:
+def repeats_first_row(values: Floats, timing: Timing, noise: Floats) -> bool:
     """Whether the last row is the first one again, a period later, and no sample of its own."""
     ranges = np.ptp(values, axis=0)
-    if len(values) < 4 or not ranges.any():
+    moves = ranges > 3 * noise  # an idle channel that only trembles has no say
+    if len(values) < 3 or not moves.any():
         return False
-    moving = values[np.r_[0:3, -3:0]][:, ranges > 0] / ranges[ranges > 0]
+    moving = values[np.r_[0:3, -3:0]][:, moves] / ranges[moves]
     equal = np.abs(moving[-1] - moving[0]) <= 1e-6
     # A clip whose root travels still closes in its joints.
     if not equal.all() and (equal.sum() < 3 or equal.mean() < 0.75):
@@ -87,3 +90,12 @@ def in_motion(values: Floats, positions: Floats, noise: Floats) -> bool:
         np.ptp(values[: early + 1], axis=0), np.ptp(values[min(late, len(values) - 2) :], axis=0)
     )
     return bool((travel > 0.05 * ranges + 2 * noise).any() or not ranges.any())
+
+
+def dies_away(values: Floats) -> bool:
+    """Whether the widest channel rings many times and then stays at rest, as after a blow."""
+    widest = values[:, np.ptp(values, axis=0).argmax()]
+    tail, extent = widest[-max(len(widest) // 5, 2) :], np.ptp(widest)
+    away = widest - tail.mean()
+    sides = np.sign(away[np.abs(away) > 0.02 * extent])
+    return bool(np.ptp(tail) < 0.05 * extent and np.count_nonzero(np.diff(sides)) >= _RINGS)

@@ -7,7 +7,8 @@ import numpy as np
 from oschw.progress import log
 from oschw.records import Floats, Record
 from oschw.trajectory import noise
-from oschw.trajectory.alignment import align, cycle_length
+from oschw.trajectory.alignment import align
+from oschw.trajectory.cycle import suggest_cycle
 from oschw.trajectory.loading import shaped
 from oschw.trajectory.model import Trajectory
 from oschw.trajectory.options import ReadOptions
@@ -122,23 +123,19 @@ def _tidy(value: float | None) -> float | None:
 
 
 def _cycle_starts(recording: Recording, options: ReadOptions) -> Floats:
-    if recording.timing.spacing == "uneven" and len(recording.values) < 100 and not options.cycle:
-        return np.zeros(0)  # keyframes
-    even = recording.evenly_spaced()
     given = options.cycle if isinstance(options.cycle, float) else None
-    period = given / even.timing.step if given else cycle_length(even.values)
+    period = given or recording.cycle
     if period is None:
         return np.zeros(0)
-    return align(even.values, period, exact=bool(given)).starts * even.timing.step
+    even = recording.evenly_spaced()
+    step = even.timing.step
+    return align(even.values, period / step, exact=bool(given)).starts * step
 
 
 def _advise(recording: Recording, starts: Floats) -> None:
     timing, values = recording.timing, recording.values
     period = float(np.diff(starts).mean())
-    log.info(
-        f"It holds {(timing.span + timing.step) / period:.3g} cycles of {timing.text(period)}; "
-        "--cycle auto would take their mean."
-    )
+    suggest_cycle(recording)
     first = values[: np.searchsorted(timing.positions, period)]
     last = values[np.searchsorted(timing.positions, timing.span - period, side="right") :]
     gain = last.mean(axis=0) - first.mean(axis=0)

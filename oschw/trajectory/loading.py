@@ -7,7 +7,7 @@ import numpy as np
 from oschw.errors import InputError
 from oschw.progress import log
 from oschw.trajectory import ends, noise
-from oschw.trajectory.cycle import Cycle, one_cycle
+from oschw.trajectory.cycle import Cycle, one_cycle, suggest_cycle
 from oschw.trajectory.model import Trajectory
 from oschw.trajectory.options import ReadOptions
 from oschw.trajectory.playback import played
@@ -17,7 +17,12 @@ from oschw.trajectory.smoothing import smoothed
 
 def load(source: Source, options: ReadOptions, samples: int | None = None) -> Trajectory:
     """The trajectory in a source. If it has `samples` rows, they stay exactly as they are."""
-    return shaped(read(source, options, samples), options)[0]
+    recording = read(source, options, samples)
+    trajectory, cycle = shaped(recording, options)
+    as_meant = cycle or recording.verbatim or recording.curve or options.periodic is False
+    if not as_meant and recording.cycles > 2.5 and not ends.dies_away(recording.values):
+        suggest_cycle(recording)
+    return trajectory
 
 
 def shaped(recording: Recording, options: ReadOptions) -> tuple[Trajectory, Cycle | None]:

@@ -30,10 +30,17 @@ class Trajectory:
     """The exact shape, if the rows only sample it."""
     origin: str = "trajectory"
     lines: Integers | None = None
+    full_scale: float | None = None
+    """The value at the end of the file's own word, if it has one."""
 
     @property
     def rows(self) -> int:
         return len(self.values)
+
+    @property
+    def row_phases(self) -> Floats:
+        even = np.arange(self.rows) / max(self.rows - (not self.periodic), 1)
+        return even if self.phases is None else self.phases
 
     def resample(self, samples: int, cycles: int = 1) -> Floats:
         """(samples, channels): whole periods without their end point, or a run with both ends."""
@@ -45,11 +52,10 @@ class Trajectory:
             return self.curve(ticks / steps)
         if self.phases is None and not (ticks * own % steps).any():
             return self.values[ticks * own // steps]
-        phases = np.arange(self.rows) / own if self.phases is None else self.phases
         if not self.periodic:
-            return interpolate(phases, self.values, ticks / steps)
+            return interpolate(self.row_phases, self.values, ticks / steps)
         rise = np.zeros(len(self.names)) if self.rise is None else self.rise
-        return interpolate_periodic(phases, self.values, ticks / steps, rise)
+        return interpolate_periodic(self.row_phases, self.values, ticks / steps, rise)
 
     def noise(self) -> Floats:
         """How far noise takes each channel at worst, in its own units."""

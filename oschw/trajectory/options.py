@@ -49,7 +49,8 @@ class ReadOptions(Record, title="Reading the file"):
     columns: Annotated[tuple[str, ...], BeforeValidator(items), Field(min_length=1)] | None = None
     """The channels, by name or by column number from 1, such as hip,knee or 2,5-7 or 'Left*'."""
     duration: Seconds | None = None
-    """The length of one period or of the run, such as 1.5s. By default, the file's."""
+    """The length of one period or of the run, such as 1.5s, or a pitch such as 440Hz. By
+    default, the file's."""
     smooth: AutoOrLength | None = None
     """auto, or a time such as 20ms (rows, without time): remove ripples shorter than this."""
     fill_gaps: bool = False

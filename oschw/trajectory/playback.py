@@ -8,7 +8,6 @@ import numpy as np
 from oschw.progress import log
 from oschw.records import Floats
 from oschw.trajectory import ends, noise
-from oschw.trajectory.alignment import cycle_length
 from oschw.trajectory.angles import whole_turns
 from oschw.trajectory.model import Trajectory
 from oschw.trajectory.options import ReadOptions
@@ -31,21 +30,22 @@ def played(recording: Recording, options: ReadOptions, is_cycle: bool) -> Trajec
         curve=recording.curve,
         origin=table.origin,
         lines=table.lines,
+        full_scale=table.full_scale,
     )
     if options.periodic is False:
         return run
 
     turned = whole_turns(values[-1] - values[0], recording.turns)
     level = values - turned * (positions / timing.span)[:, None] if turned.any() else values
+    blur = noise.amplitude(level, positions)
     may_close = not (recording.verbatim or is_cycle or table.last_hold or recording.curve)
     closes = (table.closing_row and not recording.verbatim) or (
-        may_close and ends.repeats_first_row(level, timing)
+        may_close and ends.repeats_first_row(level, timing, blur)
     )
     period = timing.span + (0 if closes else table.last_hold or timing.step)
     missed = (values[-1] - values[0] if closes else ends.gap(values, positions, period)) - turned
     if recording.curve:
         missed = np.diff(recording.curve(np.array([0.0, 1.0])), axis=0)[0]
-    blur = noise.amplitude(level, positions)
     jumping = ends.jumps(level, missed, blur)
 
     if not (options.periodic or options.close_loop or is_cycle):
@@ -75,8 +75,8 @@ def played(recording: Recording, options: ReadOptions, is_cycle: bool) -> Trajec
     elif jumping.any() and not (curve and table.loops):
         log.warning(
             f"{table.origin}: the ends do not join in {recording.listed(jumping)}, so the output "
-            f"jumps once a period ({_largest(recording, missed, jumping)}); --close-loop would "
-            "spread the gap over the period"
+            f"jumps once a period ({_largest(recording, level[-1] - level[0], jumping)}); "
+            "--close-loop would spread the gap over the period"
         )
     is_even = timing.spacing == "even" and math.isclose(period, kept * timing.step, rel_tol=1e-4)
     return replace(
@@ -98,15 +98,23 @@ def _choice(
         if recording.curve:
             return loops, "a drawing is traced again and again" if loops else "the stroke is open"
         return loops, "the file says so"
-    if not ends.join(values, missed, jumping, recording.units):
-        return False, f"the ends do not join ({_largest(recording, missed, jumping)})"
-    if len(values) < 2 or ends.in_motion(values, recording.timing.positions, blur):
-        return True, f"the ends {'nearly ' * bool(jumping.any())}join in motion"
-    if recording.timing.spacing != "uneven" and (period := cycle_length(values)):
-        cycles = len(values) / period
-        if abs(cycles - round(cycles)) < 0.05:
-            return True, f"it holds {round(cycles)} whole cycles"
-    return False, "it starts and ends at rest"
+    joins = ends.join(values, missed, jumping, recording.units)
+    if joins and len(values) > 1 and ends.dies_away(values):
+        return False, "it rings and dies away"
+    moves = len(values) < 2 or ends.in_motion(values, recording.timing.positions, blur)
+    if joins and moves and not jumping.any():
+        return True, "the ends join in motion"
+    cycles = recording.cycles
+    if cycles > 1.5 and abs(cycles - round(cycles)) < 0.05:
+        return True, f"it holds {round(cycles)} whole cycles"
+    if not joins or (jumping.any() and cycles > 1.5):  # only a lone stride may miss a little
+        return (
+            False,
+            f"the ends do not join ({_largest(recording, values[-1] - values[0], jumping)})",
+        )
+    return (
+        (True, "the ends nearly join in motion") if moves else (False, "it starts and ends at rest")
+    )
 
 
 def _largest(recording: Recording, gaps: Floats, among: np.ndarray) -> str:

@@ -1,19 +1,24 @@
 """A recording: the chosen channels of a source, checked, with each row's time."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from oschw.errors import InputError
 from oschw.progress import log
 from oschw.records import Floats
 from oschw.text import counted, listed
 from oschw.trajectory import gaps
+from oschw.trajectory.alignment import cycle_length
 from oschw.trajectory.angles import unwrapped
 from oschw.trajectory.formats import read_file
-from oschw.trajectory.formats.arrays import as_matrix
+from oschw.trajectory.formats.arrays import as_matrix, table_of
 from oschw.trajectory.formats.function import Function, read_function
 from oschw.trajectory.interpolation import interpolate
 from oschw.trajectory.options import ReadOptions
@@ -21,8 +26,10 @@ from oschw.trajectory.roles import assign
 from oschw.trajectory.table import Curve, Table, columns_of
 from oschw.trajectory.timing import Timing, timing_of
 
-Source = str | os.PathLike[str] | np.ndarray[Any, Any] | Function
-"""A path (`-` is standard input), an array of rows, or a function of an array of seconds."""
+Source = str | os.PathLike[str] | np.ndarray[Any, Any] | Mapping[str, ArrayLike] | Function
+"""A path (`-` is standard input), an array of rows, columns by name, or a function of time."""
+KEYFRAMES = 100
+"""Fewer rows than this, unevenly spaced, are taken for poses and not for samples."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +46,20 @@ class Recording:
     curve: Curve | None = None
     verbatim: bool = False
     """The rows are the target, one for one."""
+
+    @cached_property
+    def cycle(self) -> float | None:
+        """The period with which the rows repeat, in the unit of `timing`. Keyframes have none."""
+        if self.timing.spacing == "uneven" and len(self.values) < KEYFRAMES:
+            return None
+        even = self.evenly_spaced()
+        rows = cycle_length(even.values)
+        return rows and rows * even.timing.step
+
+    @property
+    def cycles(self) -> float:
+        """How many periods the rows hold; 0 if they do not repeat."""
+        return (self.timing.span + self.timing.step) / self.cycle if self.cycle else 0.0
 
     def evenly_spaced(self) -> "Recording":
         if self.timing.spacing == "even":
@@ -111,6 +132,11 @@ def _table(source: Source, options: ReadOptions) -> tuple[str, Table]:
     if isinstance(source, str | os.PathLike):
         path = os.fspath(source)
         return "trajectory" if path == "-" else Path(path).stem, read_file(path, options)
+    if hasattr(source, "keys"):  # a dict, or a data frame
+        named = cast(Mapping[Any, ArrayLike], source)
+        return "trajectory", table_of({str(name): named[name] for name in named}, "the columns")
+    if isinstance(source, list | tuple) and any(isinstance(s, str | os.PathLike) for s in source):
+        raise InputError("give each file as an argument of its own, as in build(*paths)")
     if not callable(source):
         columns = columns_of(*as_matrix(source, "the array"))
         return "trajectory", Table("the array", columns, channels_only=True)

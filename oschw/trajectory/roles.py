@@ -79,6 +79,12 @@ def assign(table: Table, options: ReadOptions) -> Roles:
                 f"{table.origin}: --columns picks {time.label}, which is time; the columns are "
                 f"{_choices(known)}. Give --time none if it is a channel"
             )
+    is_left_alone = len(columns) == 1 < table.titled and not (options.time or options.columns)
+    if is_left_alone and _is_only_time(columns[0]):
+        raise InputError(
+            f"{table.origin}: the only column of numbers, {columns[0].label}, is time; fill the "
+            "other columns with values, or give --time none if it is the channel"
+        )
     if not channels or any(column.kind != "number" for column in channels):
         raise InputError(f"{table.origin}: only time, and no channel; it needs a column of values")
     require(table.origin, len(channels), MAX_CHANNELS, "channels", "pick some with --columns")
@@ -186,6 +192,10 @@ def _is_time(column: Column, first: bool) -> bool:
     only_unit = bool(words) and words == spelled and (len(column.name) > 1 or _is_even(column, 0.2))
     hinted = bool(timely) or only_unit or column.unit in SECONDS or words == ["x", "axis"]
     return hinted and _rising(column) > (0.9 if first else 0.99)
+
+
+def _is_only_time(column: Column) -> bool:
+    return column.kind == "number" and _is_time(column, first=False) and _is_even(column, 0.5)
 
 
 def _is_index(column: Column, table: Table, first: bool, options: ReadOptions) -> bool:

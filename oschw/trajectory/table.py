@@ -38,6 +38,8 @@ class Table:
     columns: tuple[Column, ...]
     lines: Integers | None = None
     """Each row's line in the file."""
+    titled: int = 0
+    """The columns that the header names, with those that were left out for holding no numbers."""
     channels_only: bool = False
     """The format has no time or index column, so none is looked for."""
     step: float | None = None
@@ -52,6 +54,8 @@ class Table:
     """Seconds for which the last row lasts, if the file states it."""
     curve: Curve | None = None
     """The exact shape, of which the rows are samples."""
+    full_scale: float | None = None
+    """The value at the end of the file's own word, if it has one, as sound does."""
     remarks: tuple[str, ...] = ()
     """What the reader assumed or left out."""
 

@@ -417,7 +417,7 @@ end
 always @(posedge clk) begin: root_0_logic
     if (step) begin
         if (rst) begin
-            root_0 <= 3'h0;
+            root_0 <= 3'sd0;
         end else begin
             root_0 <= root_0_next;
         end
@@ -428,23 +428,23 @@ assign root_1_high = !root_1[2];
 
 always @(root_1_high) begin: root_0_in_drive_logic
     if (root_1_high) begin
-        root_0_in_drive = 3'h5;
+        root_0_in_drive = -3'sd3;
     end else begin
-        root_0_in_drive = 3'h3;
+        root_0_in_drive = 3'sd3;
     end
 end
 
 // root_0 += 0.5 * (0 -3 f(root_1) - root_0)
 assign root_0_pull = root_0_pull_term0 - root_0_pull_term1;
-assign root_0_pull_term0 = $signed({root_0_in_drive, 1'h0}) >>> 1;
-assign root_0_pull_term1 = $signed({root_0, 1'h0}) >>> 1;
+assign root_0_pull_term0 = {root_0_in_drive[2], root_0_in_drive};
+assign root_0_pull_term1 = {root_0[2], root_0};
 assign root_0_next_term1 = root_0_pull[3:1];
 assign root_0_next = root_0 + root_0_next_term1;
 
 always @(posedge clk) begin: root_1_logic
     if (step) begin
         if (rst) begin
-            root_1 <= 3'h6;
+            root_1 <= -3'sd2;
         end else begin
             root_1 <= root_1_next;
         end
@@ -467,7 +467,7 @@ end
 always @(posedge clk) begin: root_1_in_count_logic
     if (step) begin
         if (rst) begin
-            root_1_in_count <= 7'h0;
+            root_1_in_count <= 7'd0;
         end else begin
             root_1_in_count <= root_1_in_count_next;
         end
@@ -494,16 +494,16 @@ end
 
 always @(root_1_in) begin: root_1_in_drive_logic
     if (root_1_in) begin
-        root_1_in_drive = 3'h3;
+        root_1_in_drive = 3'sd3;
     end else begin
-        root_1_in_drive = 3'h5;
+        root_1_in_drive = -3'sd3;
     end
 end
 
 // root_1 += 0.5 * (0 +3 f(root_0) - root_1)
 assign root_1_pull = root_1_pull_term0 - root_1_pull_term1;
-assign root_1_pull_term0 = $signed({root_1_in_drive, 1'h0}) >>> 1;
-assign root_1_pull_term1 = $signed({root_1, 1'h0}) >>> 1;
+assign root_1_pull_term0 = {root_1_in_drive[2], root_1_in_drive};
+assign root_1_pull_term1 = {root_1[2], root_1};
 assign root_1_next_term1 = root_1_pull[3:1];
 assign root_1_next = root_1 + root_1_next_term1;
 
@@ -512,7 +512,7 @@ assign root_1_next = root_1 + root_1_next_term1;
 always @(posedge clk) begin: control0to1_0_logic
     if (step) begin
         if (control0to1_load) begin
-            control0to1_0 <= 3'h0;
+            control0to1_0 <= 3'sd0;
         end else begin
             control0to1_0 <= control0to1_0_next;
         end
@@ -524,23 +524,23 @@ assign control0to1_1_high = !control0to1_1[2];
 
 always @(control0to1_1_high) begin: control0to1_0_in_drive_logic
     if (control0to1_1_high) begin
-        control0to1_0_in_drive = 3'h5;
+        control0to1_0_in_drive = -3'sd3;
     end else begin
-        control0to1_0_in_drive = 3'h3;
+        control0to1_0_in_drive = 3'sd3;
     end
 end
 
 // control0to1_0 += 0.5 * (0 -3 f(control0to1_1) - control0to1_0)
 assign control0to1_0_pull = control0to1_0_pull_term0 - control0to1_0_pull_term1;
-assign control0to1_0_pull_term0 = $signed({control0to1_0_in_drive, 1'h0}) >>> 1;
-assign control0to1_0_pull_term1 = $signed({control0to1_0, 1'h0}) >>> 1;
+assign control0to1_0_pull_term0 = {control0to1_0_in_drive[2], control0to1_0_in_drive};
+assign control0to1_0_pull_term1 = {control0to1_0[2], control0to1_0};
 assign control0to1_0_next_term1 = control0to1_0_pull[3:1];
 assign control0to1_0_next = control0to1_0 + control0to1_0_next_term1;
 
 always @(posedge clk) begin: control0to1_1_logic
     if (step) begin
         if (control0to1_load) begin
-            control0to1_1 <= 3'h6;
+            control0to1_1 <= -3'sd2;
         end else begin
             control0to1_1 <= control0to1_1_next;
         end
@@ -563,7 +563,7 @@ end
 always @(posedge clk) begin: control0to1_1_in_count_logic
     if (step) begin
         if (control0to1_load) begin
-            control0to1_1_in_count <= 6'h0;
+            control0to1_1_in_count <= 6'd0;
         end else begin
             control0to1_1_in_count <= control0to1_1_in_count_next;
         end
@@ -590,16 +590,16 @@ end
 
 always @(control0to1_1_in) begin: control0to1_1_in_drive_logic
     if (control0to1_1_in) begin
-        control0to1_1_in_drive = 3'h3;
+        control0to1_1_in_drive = 3'sd3;
     end else begin
-        control0to1_1_in_drive = 3'h5;
+        control0to1_1_in_drive = -3'sd3;
     end
 end
 
 // control0to1_1 += 0.5 * (0 +3 f(control0to1_0) - control0to1_1)
 assign control0to1_1_pull = control0to1_1_pull_term0 - control0to1_1_pull_term1;
-assign control0to1_1_pull_term0 = $signed({control0to1_1_in_drive, 1'h0}) >>> 1;
-assign control0to1_1_pull_term1 = $signed({control0to1_1, 1'h0}) >>> 1;
+assign control0to1_1_pull_term0 = {control0to1_1_in_drive[2], control0to1_1_in_drive};
+assign control0to1_1_pull_term1 = {control0to1_1[2], control0to1_1};
 assign control0to1_1_next_term1 = control0to1_1_pull[3:1];
 assign control0to1_1_next = control0to1_1 + control0to1_1_next_term1;
 
@@ -608,7 +608,7 @@ assign control0to1_1_next = control0to1_1 + control0to1_1_next_term1;
 always @(posedge clk) begin: control2to3_0_logic
     if (step) begin
         if (control2to3_load) begin
-            control2to3_0 <= 3'h0;
+            control2to3_0 <= 3'sd0;
         end else begin
             control2to3_0 <= control2to3_0_next;
         end
@@ -620,23 +620,23 @@ assign control2to3_1_high = !control2to3_1[2];
 
 always @(control2to3_1_high) begin: control2to3_0_in_drive_logic
     if (control2to3_1_high) begin
-        control2to3_0_in_drive = 3'h5;
+        control2to3_0_in_drive = -3'sd3;
     end else begin
-        control2to3_0_in_drive = 3'h3;
+        control2to3_0_in_drive = 3'sd3;
     end
 end
 
 // control2to3_0 += 0.5 * (0 -3 f(control2to3_1) - control2to3_0)
 assign control2to3_0_pull = control2to3_0_pull_term0 - control2to3_0_pull_term1;
-assign control2to3_0_pull_term0 = $signed({control2to3_0_in_drive, 1'h0}) >>> 1;
-assign control2to3_0_pull_term1 = $signed({control2to3_0, 1'h0}) >>> 1;
+assign control2to3_0_pull_term0 = {control2to3_0_in_drive[2], control2to3_0_in_drive};
+assign control2to3_0_pull_term1 = {control2to3_0[2], control2to3_0};
 assign control2to3_0_next_term1 = control2to3_0_pull[3:1];
 assign control2to3_0_next = control2to3_0 + control2to3_0_next_term1;
 
 always @(posedge clk) begin: control2to3_1_logic
     if (step) begin
         if (control2to3_load) begin
-            control2to3_1 <= 3'h6;
+            control2to3_1 <= -3'sd2;
         end else begin
             control2to3_1 <= control2to3_1_next;
         end
@@ -659,7 +659,7 @@ end
 always @(posedge clk) begin: control2to3_1_in_count_logic
     if (step) begin
         if (control2to3_load) begin
-            control2to3_1_in_count <= 6'h0;
+            control2to3_1_in_count <= 6'd0;
         end else begin
             control2to3_1_in_count <= control2to3_1_in_count_next;
         end
@@ -686,16 +686,16 @@ end
 
 always @(control2to3_1_in) begin: control2to3_1_in_drive_logic
     if (control2to3_1_in) begin
-        control2to3_1_in_drive = 3'h3;
+        control2to3_1_in_drive = 3'sd3;
     end else begin
-        control2to3_1_in_drive = 3'h5;
+        control2to3_1_in_drive = -3'sd3;
     end
 end
 
 // control2to3_1 += 0.5 * (0 +3 f(control2to3_0) - control2to3_1)
 assign control2to3_1_pull = control2to3_1_pull_term0 - control2to3_1_pull_term1;
-assign control2to3_1_pull_term0 = $signed({control2to3_1_in_drive, 1'h0}) >>> 1;
-assign control2to3_1_pull_term1 = $signed({control2to3_1, 1'h0}) >>> 1;
+assign control2to3_1_pull_term0 = {control2to3_1_in_drive[2], control2to3_1_in_drive};
+assign control2to3_1_pull_term1 = {control2to3_1[2], control2to3_1};
 assign control2to3_1_next_term1 = control2to3_1_pull[3:1];
 assign control2to3_1_next = control2to3_1 + control2to3_1_next_term1;
 
@@ -705,7 +705,7 @@ assign control2to3_1_next = control2to3_1 + control2to3_1_next_term1;
 always @(posedge clk) begin: leaf0_0_logic
     if (step) begin
         if (leaf0_load) begin
-            leaf0_0 <= 7'h21;
+            leaf0_0 <= 7'sd33;
         end else begin
             leaf0_0 <= leaf0_0_next;
         end
@@ -718,16 +718,16 @@ always @(leaf0_2) begin: leaf0_2_clipped_logic
     if ((leaf0_2[7:(8 - 3)] == 0) || (leaf0_2[7:(8 - 3)] == 3'h7)) begin
         leaf0_2_clipped = $signed(leaf0_2[5:0]);
     end else if (leaf0_2[(8 - 1)]) begin
-        leaf0_2_clipped = 6'h20;
+        leaf0_2_clipped = -6'sd32;
     end else begin
-        leaf0_2_clipped = 6'h1f;
+        leaf0_2_clipped = 6'sd31;
     end
 end
 
 always @(posedge clk) begin: leaf0_0_in_logic
     if (step) begin
         if (leaf0_load) begin
-            leaf0_0_in <= 6'h1f;
+            leaf0_0_in <= 6'sd31;
         end else begin
             leaf0_0_in <= leaf0_2_clipped;
         end
@@ -737,16 +737,16 @@ end
 // leaf0_0 += 0.015625 * (161 -8 f(leaf0_2) - leaf0_0)
 assign leaf0_0_pull = leaf0_0_pull_bias - leaf0_0_pull_minus1;
 assign leaf0_0_pull_term0 = {leaf0_0_in, 3'h0};
-assign leaf0_0_pull_term1 = $signed({leaf0_0, 2'h0}) >>> 2;
+assign leaf0_0_pull_term1 = {{2{leaf0_0[6]}}, leaf0_0};
 assign leaf0_0_pull_bias = leaf0_0_pull_bias_constant;
 assign leaf0_0_pull_minus1 = leaf0_0_pull_term0 + leaf0_0_pull_term1;
-assign leaf0_0_next_term1 = $signed({leaf0_0_pull[8:6], 4'h0}) >>> 4;
+assign leaf0_0_next_term1 = {{4{leaf0_0_pull[8]}}, leaf0_0_pull[8:6]};
 assign leaf0_0_next = leaf0_0 + leaf0_0_next_term1;
 
 always @(posedge clk) begin: leaf0_1_logic
     if (step) begin
         if (leaf0_load) begin
-            leaf0_1 <= 6'h2a;
+            leaf0_1 <= -6'sd22;
         end else begin
             leaf0_1 <= leaf0_1_next;
         end
@@ -757,16 +757,16 @@ always @(leaf0_0) begin: leaf0_0_clipped_logic
     if ((leaf0_0[6:(7 - 2)] == 0) || (leaf0_0[6:(7 - 2)] == 2'h3)) begin
         leaf0_0_clipped = $signed(leaf0_0[5:0]);
     end else if (leaf0_0[(7 - 1)]) begin
-        leaf0_0_clipped = 6'h20;
+        leaf0_0_clipped = -6'sd32;
     end else begin
-        leaf0_0_clipped = 6'h1f;
+        leaf0_0_clipped = 6'sd31;
     end
 end
 
 always @(posedge clk) begin: leaf0_1_in_logic
     if (step) begin
         if (leaf0_load) begin
-            leaf0_1_in <= 6'h1f;
+            leaf0_1_in <= 6'sd31;
         end else begin
             leaf0_1_in <= leaf0_0_clipped;
         end
@@ -775,17 +775,17 @@ end
 
 // leaf0_1 += 0.0625 * (20 +1 f(leaf0_0) - leaf0_1)
 assign leaf0_1_pull = leaf0_1_pull_plus1 - leaf0_1_pull_term1;
-assign leaf0_1_pull_term0 = $signed({leaf0_1_in, 2'h0}) >>> 2;
-assign leaf0_1_pull_term1 = $signed({leaf0_1, 2'h0}) >>> 2;
+assign leaf0_1_pull_term0 = {{2{leaf0_1_in[5]}}, leaf0_1_in};
+assign leaf0_1_pull_term1 = {{2{leaf0_1[5]}}, leaf0_1};
 assign leaf0_1_pull_bias = leaf0_1_pull_bias_constant;
 assign leaf0_1_pull_plus1 = leaf0_1_pull_bias + leaf0_1_pull_term0;
-assign leaf0_1_next_term1 = $signed({leaf0_1_pull[7:4], 2'h0}) >>> 2;
+assign leaf0_1_next_term1 = {{2{leaf0_1_pull[7]}}, leaf0_1_pull[7:4]};
 assign leaf0_1_next = leaf0_1 + leaf0_1_next_term1;
 
 always @(posedge clk) begin: leaf0_2_logic
     if (step) begin
         if (leaf0_load) begin
-            leaf0_2 <= 8'h5d;
+            leaf0_2 <= 8'sd93;
         end else begin
             leaf0_2 <= leaf0_2_next;
         end
@@ -797,7 +797,7 @@ assign leaf0_1_clipped = leaf0_1[5:0];
 always @(posedge clk) begin: leaf0_2_in_logic
     if (step) begin
         if (leaf0_load) begin
-            leaf0_2_in <= 6'h2b;
+            leaf0_2_in <= -6'sd21;
         end else begin
             leaf0_2_in <= leaf0_1_clipped;
         end
@@ -806,10 +806,10 @@ end
 
 // leaf0_2 += 0.0625 * (9 +2 f(leaf0_1) - leaf0_2)
 assign leaf0_2_pull = leaf0_2_pull_plus1 - leaf0_2;
-assign leaf0_2_pull_term0 = $signed({leaf0_2_in, 2'h0}) >>> 1;
+assign leaf0_2_pull_term0 = {leaf0_2_in[5], leaf0_2_in, 1'h0};
 assign leaf0_2_pull_bias = leaf0_2_pull_bias_constant;
 assign leaf0_2_pull_plus1 = leaf0_2_pull_bias + leaf0_2_pull_term0;
-assign leaf0_2_next_term1 = $signed({leaf0_2_pull[7:4], 4'h0}) >>> 4;
+assign leaf0_2_next_term1 = {{4{leaf0_2_pull[7]}}, leaf0_2_pull[7:4]};
 assign leaf0_2_next = leaf0_2 + leaf0_2_next_term1;
 
 // ===== RING leaf1 =====
@@ -818,7 +818,7 @@ assign leaf0_2_next = leaf0_2 + leaf0_2_next_term1;
 always @(posedge clk) begin: leaf1_0_logic
     if (step) begin
         if (leaf1_load) begin
-            leaf1_0 <= 9'h17e;
+            leaf1_0 <= -9'sd130;
         end else begin
             leaf1_0 <= leaf1_0_next;
         end
@@ -831,16 +831,16 @@ always @(leaf1_2) begin: leaf1_2_clipped_logic
     if ((leaf1_2[6:(7 - 2)] == 0) || (leaf1_2[6:(7 - 2)] == 2'h3)) begin
         leaf1_2_clipped = $signed(leaf1_2[5:0]);
     end else if (leaf1_2[(7 - 1)]) begin
-        leaf1_2_clipped = 6'h20;
+        leaf1_2_clipped = -6'sd32;
     end else begin
-        leaf1_2_clipped = 6'h1f;
+        leaf1_2_clipped = 6'sd31;
     end
 end
 
 always @(posedge clk) begin: leaf1_0_in_logic
     if (step) begin
         if (leaf1_load) begin
-            leaf1_0_in <= 6'h21;
+            leaf1_0_in <= -6'sd31;
         end else begin
             leaf1_0_in <= leaf1_2_clipped;
         end
@@ -849,16 +849,16 @@ end
 
 // leaf1_0 += 0.0625 * (31 -2 f(leaf1_2) - leaf1_0)
 assign leaf1_0_pull = leaf1_0_pull_bias - leaf1_0_pull_minus1;
-assign leaf1_0_pull_term0 = $signed({leaf1_0_in, 3'h0}) >>> 2;
+assign leaf1_0_pull_term0 = {{2{leaf1_0_in[5]}}, leaf1_0_in, 1'h0};
 assign leaf1_0_pull_bias = leaf1_0_pull_bias_constant;
 assign leaf1_0_pull_minus1 = leaf1_0_pull_term0 + leaf1_0;
-assign leaf1_0_next_term1 = $signed({leaf1_0_pull[8:4], 4'h0}) >>> 4;
+assign leaf1_0_next_term1 = {{4{leaf1_0_pull[8]}}, leaf1_0_pull[8:4]};
 assign leaf1_0_next = leaf1_0 + leaf1_0_next_term1;
 
 always @(posedge clk) begin: leaf1_1_logic
     if (step) begin
         if (leaf1_load) begin
-            leaf1_1 <= 6'h1d;
+            leaf1_1 <= 6'sd29;
         end else begin
             leaf1_1 <= leaf1_1_next;
         end
@@ -869,16 +869,16 @@ always @(leaf1_0) begin: leaf1_0_clipped_logic
     if ((leaf1_0[8:(9 - 4)] == 0) || (leaf1_0[8:(9 - 4)] == 4'hf)) begin
         leaf1_0_clipped = $signed(leaf1_0[5:0]);
     end else if (leaf1_0[(9 - 1)]) begin
-        leaf1_0_clipped = 6'h20;
+        leaf1_0_clipped = -6'sd32;
     end else begin
-        leaf1_0_clipped = 6'h1f;
+        leaf1_0_clipped = 6'sd31;
     end
 end
 
 always @(posedge clk) begin: leaf1_1_in_logic
     if (step) begin
         if (leaf1_load) begin
-            leaf1_1_in <= 6'h20;
+            leaf1_1_in <= -6'sd32;
         end else begin
             leaf1_1_in <= leaf1_0_clipped;
         end
@@ -887,17 +887,17 @@ end
 
 // leaf1_1 += 0.015625 * (51 +4 f(leaf1_0) - leaf1_1)
 assign leaf1_1_pull = leaf1_1_pull_plus1 - leaf1_1_pull_term1;
-assign leaf1_1_pull_term0 = $signed({leaf1_1_in, 3'h0}) >>> 1;
-assign leaf1_1_pull_term1 = $signed({leaf1_1, 3'h0}) >>> 3;
+assign leaf1_1_pull_term0 = {leaf1_1_in[5], leaf1_1_in, 2'h0};
+assign leaf1_1_pull_term1 = {{3{leaf1_1[5]}}, leaf1_1};
 assign leaf1_1_pull_bias = leaf1_1_pull_bias_constant;
 assign leaf1_1_pull_plus1 = leaf1_1_pull_bias + leaf1_1_pull_term0;
-assign leaf1_1_next_term1 = $signed({leaf1_1_pull[8:6], 3'h0}) >>> 3;
+assign leaf1_1_next_term1 = {{3{leaf1_1_pull[8]}}, leaf1_1_pull[8:6]};
 assign leaf1_1_next = leaf1_1 + leaf1_1_next_term1;
 
 always @(posedge clk) begin: leaf1_2_logic
     if (step) begin
         if (leaf1_load) begin
-            leaf1_2 <= 7'h5f;
+            leaf1_2 <= -7'sd33;
         end else begin
             leaf1_2 <= leaf1_2_next;
         end
@@ -909,7 +909,7 @@ assign leaf1_1_clipped = leaf1_1[5:0];
 always @(posedge clk) begin: leaf1_2_in_logic
     if (step) begin
         if (leaf1_load) begin
-            leaf1_2_in <= 6'h1b;
+            leaf1_2_in <= 6'sd27;
         end else begin
             leaf1_2_in <= leaf1_1_clipped;
         end
@@ -918,11 +918,11 @@ end
 
 // leaf1_2 += 0.0625 * (26 +2 f(leaf1_1) - leaf1_2)
 assign leaf1_2_pull = leaf1_2_pull_plus1 - leaf1_2_pull_term1;
-assign leaf1_2_pull_term0 = $signed({leaf1_2_in, 2'h0}) >>> 1;
-assign leaf1_2_pull_term1 = $signed({leaf1_2, 1'h0}) >>> 1;
+assign leaf1_2_pull_term0 = {leaf1_2_in[5], leaf1_2_in, 1'h0};
+assign leaf1_2_pull_term1 = {leaf1_2[6], leaf1_2};
 assign leaf1_2_pull_bias = leaf1_2_pull_bias_constant;
 assign leaf1_2_pull_plus1 = leaf1_2_pull_bias + leaf1_2_pull_term0;
-assign leaf1_2_next_term1 = $signed({leaf1_2_pull[7:4], 3'h0}) >>> 3;
+assign leaf1_2_next_term1 = {{3{leaf1_2_pull[7]}}, leaf1_2_pull[7:4]};
 assign leaf1_2_next = leaf1_2 + leaf1_2_next_term1;
 
 // ===== RING leaf2 =====
@@ -931,7 +931,7 @@ assign leaf1_2_next = leaf1_2 + leaf1_2_next_term1;
 always @(posedge clk) begin: leaf2_0_logic
     if (step) begin
         if (leaf2_load) begin
-            leaf2_0 <= 9'h17e;
+            leaf2_0 <= -9'sd130;
         end else begin
             leaf2_0 <= leaf2_0_next;
         end
@@ -944,16 +944,16 @@ always @(leaf2_2) begin: leaf2_2_clipped_logic
     if ((leaf2_2[6:(7 - 2)] == 0) || (leaf2_2[6:(7 - 2)] == 2'h3)) begin
         leaf2_2_clipped = $signed(leaf2_2[5:0]);
     end else if (leaf2_2[(7 - 1)]) begin
-        leaf2_2_clipped = 6'h20;
+        leaf2_2_clipped = -6'sd32;
     end else begin
-        leaf2_2_clipped = 6'h1f;
+        leaf2_2_clipped = 6'sd31;
     end
 end
 
 always @(posedge clk) begin: leaf2_0_in_logic
     if (step) begin
         if (leaf2_load) begin
-            leaf2_0_in <= 6'h21;
+            leaf2_0_in <= -6'sd31;
         end else begin
             leaf2_0_in <= leaf2_2_clipped;
         end
@@ -962,16 +962,16 @@ end
 
 // leaf2_0 += 0.0625 * (31 -2 f(leaf2_2) - leaf2_0)
 assign leaf2_0_pull = leaf2_0_pull_bias - leaf2_0_pull_minus1;
-assign leaf2_0_pull_term0 = $signed({leaf2_0_in, 3'h0}) >>> 2;
+assign leaf2_0_pull_term0 = {{2{leaf2_0_in[5]}}, leaf2_0_in, 1'h0};
 assign leaf2_0_pull_bias = leaf2_0_pull_bias_constant;
 assign leaf2_0_pull_minus1 = leaf2_0_pull_term0 + leaf2_0;
-assign leaf2_0_next_term1 = $signed({leaf2_0_pull[8:4], 4'h0}) >>> 4;
+assign leaf2_0_next_term1 = {{4{leaf2_0_pull[8]}}, leaf2_0_pull[8:4]};
 assign leaf2_0_next = leaf2_0 + leaf2_0_next_term1;
 
 always @(posedge clk) begin: leaf2_1_logic
     if (step) begin
         if (leaf2_load) begin
-            leaf2_1 <= 6'h1d;
+            leaf2_1 <= 6'sd29;
         end else begin
             leaf2_1 <= leaf2_1_next;
         end
@@ -982,16 +982,16 @@ always @(leaf2_0) begin: leaf2_0_clipped_logic
     if ((leaf2_0[8:(9 - 4)] == 0) || (leaf2_0[8:(9 - 4)] == 4'hf)) begin
         leaf2_0_clipped = $signed(leaf2_0[5:0]);
     end else if (leaf2_0[(9 - 1)]) begin
-        leaf2_0_clipped = 6'h20;
+        leaf2_0_clipped = -6'sd32;
     end else begin
-        leaf2_0_clipped = 6'h1f;
+        leaf2_0_clipped = 6'sd31;
     end
 end
 
 always @(posedge clk) begin: leaf2_1_in_logic
     if (step) begin
         if (leaf2_load) begin
-            leaf2_1_in <= 6'h20;
+            leaf2_1_in <= -6'sd32;
         end else begin
             leaf2_1_in <= leaf2_0_clipped;
         end
@@ -1000,17 +1000,17 @@ end
 
 // leaf2_1 += 0.015625 * (51 +4 f(leaf2_0) - leaf2_1)
 assign leaf2_1_pull = leaf2_1_pull_plus1 - leaf2_1_pull_term1;
-assign leaf2_1_pull_term0 = $signed({leaf2_1_in, 3'h0}) >>> 1;
-assign leaf2_1_pull_term1 = $signed({leaf2_1, 3'h0}) >>> 3;
+assign leaf2_1_pull_term0 = {leaf2_1_in[5], leaf2_1_in, 2'h0};
+assign leaf2_1_pull_term1 = {{3{leaf2_1[5]}}, leaf2_1};
 assign leaf2_1_pull_bias = leaf2_1_pull_bias_constant;
 assign leaf2_1_pull_plus1 = leaf2_1_pull_bias + leaf2_1_pull_term0;
-assign leaf2_1_next_term1 = $signed({leaf2_1_pull[8:6], 3'h0}) >>> 3;
+assign leaf2_1_next_term1 = {{3{leaf2_1_pull[8]}}, leaf2_1_pull[8:6]};
 assign leaf2_1_next = leaf2_1 + leaf2_1_next_term1;
 
 always @(posedge clk) begin: leaf2_2_logic
     if (step) begin
         if (leaf2_load) begin
-            leaf2_2 <= 7'h5f;
+            leaf2_2 <= -7'sd33;
         end else begin
             leaf2_2 <= leaf2_2_next;
         end
@@ -1022,7 +1022,7 @@ assign leaf2_1_clipped = leaf2_1[5:0];
 always @(posedge clk) begin: leaf2_2_in_logic
     if (step) begin
         if (leaf2_load) begin
-            leaf2_2_in <= 6'h1b;
+            leaf2_2_in <= 6'sd27;
         end else begin
             leaf2_2_in <= leaf2_1_clipped;
         end
@@ -1031,11 +1031,11 @@ end
 
 // leaf2_2 += 0.0625 * (26 +2 f(leaf2_1) - leaf2_2)
 assign leaf2_2_pull = leaf2_2_pull_plus1 - leaf2_2_pull_term1;
-assign leaf2_2_pull_term0 = $signed({leaf2_2_in, 2'h0}) >>> 1;
-assign leaf2_2_pull_term1 = $signed({leaf2_2, 1'h0}) >>> 1;
+assign leaf2_2_pull_term0 = {leaf2_2_in[5], leaf2_2_in, 1'h0};
+assign leaf2_2_pull_term1 = {leaf2_2[6], leaf2_2};
 assign leaf2_2_pull_bias = leaf2_2_pull_bias_constant;
 assign leaf2_2_pull_plus1 = leaf2_2_pull_bias + leaf2_2_pull_term0;
-assign leaf2_2_next_term1 = $signed({leaf2_2_pull[7:4], 3'h0}) >>> 3;
+assign leaf2_2_next_term1 = {{3{leaf2_2_pull[7]}}, leaf2_2_pull[7:4]};
 assign leaf2_2_next = leaf2_2 + leaf2_2_next_term1;
 
 // ===== RING leaf3 =====
@@ -1043,9 +1043,9 @@ assign leaf2_2_next = leaf2_2 + leaf2_2_next_term1;
 always @(posedge clk) begin: leaf3_0_logic
     if (step) begin
         if (rst) begin
-            leaf3_0 <= 8'hda;
+            leaf3_0 <= -8'sd38;
         end else if (module3_idle) begin
-            leaf3_0 <= 8'ha3;
+            leaf3_0 <= -8'sd93;
         end else begin
             leaf3_0 <= leaf3_0_next;
         end
@@ -1056,18 +1056,18 @@ always @(leaf3_2) begin: leaf3_2_clipped_logic
     if ((leaf3_2[8:(9 - 3)] == 0) || (leaf3_2[8:(9 - 3)] == 3'h7)) begin
         leaf3_2_clipped = $signed(leaf3_2[6:0]);
     end else if (leaf3_2[(9 - 1)]) begin
-        leaf3_2_clipped = 7'h40;
+        leaf3_2_clipped = -7'sd64;
     end else begin
-        leaf3_2_clipped = 7'h3f;
+        leaf3_2_clipped = 7'sd63;
     end
 end
 
 always @(posedge clk) begin: leaf3_0_in_logic
     if (step) begin
         if (rst) begin
-            leaf3_0_in <= 7'h1b;
+            leaf3_0_in <= 7'sd27;
         end else if (module3_idle) begin
-            leaf3_0_in <= 7'h40;
+            leaf3_0_in <= -7'sd64;
         end else begin
             leaf3_0_in <= leaf3_2_clipped;
         end
@@ -1077,18 +1077,18 @@ end
 // leaf3_0 += 0.0078125 * (-372 -16 f(leaf3_2) - leaf3_0)
 assign leaf3_0_pull = leaf3_0_pull_bias - leaf3_0_pull_minus1;
 assign leaf3_0_pull_term0 = {leaf3_0_in, 4'h0};
-assign leaf3_0_pull_term1 = $signed({leaf3_0, 3'h0}) >>> 3;
+assign leaf3_0_pull_term1 = {{3{leaf3_0[7]}}, leaf3_0};
 assign leaf3_0_pull_bias = leaf3_0_pull_bias_constant;
 assign leaf3_0_pull_minus1 = leaf3_0_pull_term0 + leaf3_0_pull_term1;
-assign leaf3_0_next_term1 = $signed({leaf3_0_pull[10:7], 4'h0}) >>> 4;
+assign leaf3_0_next_term1 = {{4{leaf3_0_pull[10]}}, leaf3_0_pull[10:7]};
 assign leaf3_0_next = leaf3_0 + leaf3_0_next_term1;
 
 always @(posedge clk) begin: leaf3_1_logic
     if (step) begin
         if (rst) begin
-            leaf3_1 <= 8'h5;
+            leaf3_1 <= 8'sd5;
         end else if (module3_idle) begin
-            leaf3_1 <= 8'h79;
+            leaf3_1 <= 8'sd121;
         end else begin
             leaf3_1 <= leaf3_1_next;
         end
@@ -1099,18 +1099,18 @@ always @(leaf3_0) begin: leaf3_0_clipped_logic
     if ((leaf3_0[7:(8 - 2)] == 0) || (leaf3_0[7:(8 - 2)] == 2'h3)) begin
         leaf3_0_clipped = $signed(leaf3_0[6:0]);
     end else if (leaf3_0[(8 - 1)]) begin
-        leaf3_0_clipped = 7'h40;
+        leaf3_0_clipped = -7'sd64;
     end else begin
-        leaf3_0_clipped = 7'h3f;
+        leaf3_0_clipped = 7'sd63;
     end
 end
 
 always @(posedge clk) begin: leaf3_1_in_logic
     if (step) begin
         if (rst) begin
-            leaf3_1_in <= 7'h61;
+            leaf3_1_in <= -7'sd31;
         end else if (module3_idle) begin
-            leaf3_1_in <= 7'h40;
+            leaf3_1_in <= -7'sd64;
         end else begin
             leaf3_1_in <= leaf3_0_clipped;
         end
@@ -1119,19 +1119,19 @@ end
 
 // leaf3_1 += 0.0625 * (-33 +2 f(leaf3_0) - leaf3_1)
 assign leaf3_1_pull = leaf3_1_pull_plus1 - leaf3_1_pull_term1;
-assign leaf3_1_pull_term0 = $signed({leaf3_1_in, 3'h0}) >>> 2;
-assign leaf3_1_pull_term1 = $signed({leaf3_1, 2'h0}) >>> 2;
+assign leaf3_1_pull_term0 = {{2{leaf3_1_in[6]}}, leaf3_1_in, 1'h0};
+assign leaf3_1_pull_term1 = {{2{leaf3_1[7]}}, leaf3_1};
 assign leaf3_1_pull_bias = leaf3_1_pull_bias_constant;
 assign leaf3_1_pull_plus1 = leaf3_1_pull_bias + leaf3_1_pull_term0;
-assign leaf3_1_next_term1 = $signed({leaf3_1_pull[9:4], 2'h0}) >>> 2;
+assign leaf3_1_next_term1 = {{2{leaf3_1_pull[9]}}, leaf3_1_pull[9:4]};
 assign leaf3_1_next = leaf3_1 + leaf3_1_next_term1;
 
 always @(posedge clk) begin: leaf3_2_logic
     if (step) begin
         if (rst) begin
-            leaf3_2 <= 9'h1b;
+            leaf3_2 <= 9'sd27;
         end else if (module3_idle) begin
-            leaf3_2 <= 9'h113;
+            leaf3_2 <= -9'sd237;
         end else begin
             leaf3_2 <= leaf3_2_next;
         end
@@ -1142,18 +1142,18 @@ always @(leaf3_1) begin: leaf3_1_clipped_logic
     if ((leaf3_1[7:(8 - 2)] == 0) || (leaf3_1[7:(8 - 2)] == 2'h3)) begin
         leaf3_1_clipped = $signed(leaf3_1[6:0]);
     end else if (leaf3_1[(8 - 1)]) begin
-        leaf3_1_clipped = 7'h40;
+        leaf3_1_clipped = -7'sd64;
     end else begin
-        leaf3_1_clipped = 7'h3f;
+        leaf3_1_clipped = 7'sd63;
     end
 end
 
 always @(posedge clk) begin: leaf3_2_in_logic
     if (step) begin
         if (rst) begin
-            leaf3_2_in <= 7'hb;
+            leaf3_2_in <= 7'sd11;
         end else if (module3_idle) begin
-            leaf3_2_in <= 7'h3f;
+            leaf3_2_in <= 7'sd63;
         end else begin
             leaf3_2_in <= leaf3_1_clipped;
         end
@@ -1162,11 +1162,11 @@ end
 
 // leaf3_2 += 0.0625 * (14 +1 f(leaf3_1) - leaf3_2)
 assign leaf3_2_pull = leaf3_2_pull_plus1 - leaf3_2_pull_term1;
-assign leaf3_2_pull_term0 = $signed({leaf3_2_in, 3'h0}) >>> 3;
-assign leaf3_2_pull_term1 = $signed({leaf3_2, 1'h0}) >>> 1;
+assign leaf3_2_pull_term0 = {{3{leaf3_2_in[6]}}, leaf3_2_in};
+assign leaf3_2_pull_term1 = {leaf3_2[8], leaf3_2};
 assign leaf3_2_pull_bias = leaf3_2_pull_bias_constant;
 assign leaf3_2_pull_plus1 = leaf3_2_pull_bias + leaf3_2_pull_term0;
-assign leaf3_2_next_term1 = $signed({leaf3_2_pull[9:4], 3'h0}) >>> 3;
+assign leaf3_2_next_term1 = {{3{leaf3_2_pull[9]}}, leaf3_2_pull[9:4]};
 assign leaf3_2_next = leaf3_2 + leaf3_2_next_term1;
 assign gate0to1_idle = !root_0_high;
 assign module0_idle_here = !control0to1_0_high;
@@ -1175,10 +1175,10 @@ assign module0_idle = module0_idle_here || gate0to1_idle;
 // Readout module0, channel 0: 136 -7 leaf0_0 +12.5 leaf0_1 +4 leaf0_2
 assign module0_out0 = module0_out0_plus1 - module0_out0_minus1;
 assign module0_out0_term0 = {leaf0_0, 3'h0};
-assign module0_out0_term1 = $signed({leaf0_0, 3'h0}) >>> 3;
+assign module0_out0_term1 = {{3{leaf0_0[6]}}, leaf0_0};
 assign module0_out0_term2 = {leaf0_1, 4'h0};
-assign module0_out0_term3 = $signed({leaf0_1, 4'h0}) >>> 2;
-assign module0_out0_term4 = $signed({leaf0_1[5:1], 5'h0}) >>> 5;
+assign module0_out0_term3 = {{2{leaf0_1[5]}}, leaf0_1, 2'h0};
+assign module0_out0_term4 = {{5{leaf0_1[5]}}, leaf0_1[5:1]};
 assign module0_out0_term5 = {leaf0_2, 2'h0};
 assign module0_out0_bias = module0_out0_bias_constant;
 assign module0_out0_plus4 = module0_out0_bias + module0_out0_term1;
@@ -1190,9 +1190,9 @@ assign module0_out0_minus1 = module0_out0_term0 + module0_out0_term3;
 // Readout module0, channel 1: 197 -9 leaf0_0 -2 leaf0_1 +0.5 leaf0_2
 assign module0_out1 = module0_out1_plus1 - module0_out1_minus1;
 assign module0_out1_term0 = {leaf0_0, 3'h0};
-assign module0_out1_term1 = $signed({leaf0_0, 3'h0}) >>> 3;
-assign module0_out1_term2 = $signed({leaf0_1, 4'h0}) >>> 3;
-assign module0_out1_term3 = $signed({leaf0_2[7:1], 3'h0}) >>> 3;
+assign module0_out1_term1 = {{3{leaf0_0[6]}}, leaf0_0};
+assign module0_out1_term2 = {{3{leaf0_1[5]}}, leaf0_1, 1'h0};
+assign module0_out1_term3 = {{3{leaf0_2[7]}}, leaf0_2[7:1]};
 assign module0_out1_bias = module0_out1_bias_constant;
 assign module0_out1_plus1 = module0_out1_bias + module0_out1_term3;
 assign module0_out1_minus2 = module0_out1_term0 + module0_out1_term1;
@@ -1203,11 +1203,11 @@ assign module1_idle = module1_idle_here || gate0to1_idle;
 // Readout module1, channel 0: -287 -1.5 leaf1_0 +9 leaf1_1 +5 leaf1_2
 assign module1_out0 = module1_out0_plus1 - module1_out0_term0;
 assign module1_out0_term0 = {leaf1_0, 1'h0};
-assign module1_out0_term1 = $signed({leaf1_0[8:1], 2'h0}) >>> 2;
-assign module1_out0_term2 = $signed({leaf1_1, 4'h0}) >>> 1;
-assign module1_out0_term3 = $signed({leaf1_1, 4'h0}) >>> 4;
-assign module1_out0_term4 = $signed({leaf1_2, 3'h0}) >>> 1;
-assign module1_out0_term5 = $signed({leaf1_2, 3'h0}) >>> 3;
+assign module1_out0_term1 = {{2{leaf1_0[8]}}, leaf1_0[8:1]};
+assign module1_out0_term2 = {leaf1_1[5], leaf1_1, 3'h0};
+assign module1_out0_term3 = {{4{leaf1_1[5]}}, leaf1_1};
+assign module1_out0_term4 = {leaf1_2[6], leaf1_2, 2'h0};
+assign module1_out0_term5 = {{3{leaf1_2[6]}}, leaf1_2};
 assign module1_out0_bias = module1_out0_bias_constant;
 assign module1_out0_plus5 = module1_out0_bias + module1_out0_term1;
 assign module1_out0_plus4 = module1_out0_term2 + module1_out0_term3;
@@ -1218,12 +1218,12 @@ assign module1_out0_plus1 = module1_out0_plus3 + module1_out0_plus2;
 // Readout module1, channel 1: 201 -2.5 leaf1_0 -11 leaf1_1 +6 leaf1_2
 assign module1_out1 = module1_out1_plus1 - module1_out1_minus1;
 assign module1_out1_term0 = {leaf1_0, 1'h0};
-assign module1_out1_term1 = $signed({leaf1_0[8:1], 2'h0}) >>> 2;
+assign module1_out1_term1 = {{2{leaf1_0[8]}}, leaf1_0[8:1]};
 assign module1_out1_term2 = {leaf1_1, 4'h0};
-assign module1_out1_term3 = $signed({leaf1_1, 4'h0}) >>> 2;
-assign module1_out1_term4 = $signed({leaf1_1, 4'h0}) >>> 4;
+assign module1_out1_term3 = {{2{leaf1_1[5]}}, leaf1_1, 2'h0};
+assign module1_out1_term4 = {{4{leaf1_1[5]}}, leaf1_1};
 assign module1_out1_term5 = {leaf1_2, 3'h0};
-assign module1_out1_term6 = $signed({leaf1_2, 3'h0}) >>> 2;
+assign module1_out1_term6 = {{2{leaf1_2[6]}}, leaf1_2, 1'h0};
 assign module1_out1_bias = module1_out1_bias_constant;
 assign module1_out1_plus3 = module1_out1_bias + module1_out1_term3;
 assign module1_out1_plus2 = module1_out1_term4 + module1_out1_term5;
@@ -1257,12 +1257,12 @@ assign module2_idle = module2_idle_here || gate2to3_idle;
 // Readout module2, channel 0: -201 +2.5 leaf2_0 +11 leaf2_1 -6 leaf2_2
 assign module2_out0 = module2_out0_plus1 - module2_out0_minus1;
 assign module2_out0_term0 = {leaf2_0, 1'h0};
-assign module2_out0_term1 = $signed({leaf2_0[8:1], 2'h0}) >>> 2;
+assign module2_out0_term1 = {{2{leaf2_0[8]}}, leaf2_0[8:1]};
 assign module2_out0_term2 = {leaf2_1, 4'h0};
-assign module2_out0_term3 = $signed({leaf2_1, 4'h0}) >>> 2;
-assign module2_out0_term4 = $signed({leaf2_1, 4'h0}) >>> 4;
+assign module2_out0_term3 = {{2{leaf2_1[5]}}, leaf2_1, 2'h0};
+assign module2_out0_term4 = {{4{leaf2_1[5]}}, leaf2_1};
 assign module2_out0_term5 = {leaf2_2, 3'h0};
-assign module2_out0_term6 = $signed({leaf2_2, 3'h0}) >>> 2;
+assign module2_out0_term6 = {{2{leaf2_2[6]}}, leaf2_2, 1'h0};
 assign module2_out0_bias = module2_out0_bias_constant;
 assign module2_out0_plus4 = module2_out0_bias + module2_out0_term0;
 assign module2_out0_plus3 = module2_out0_term1 + module2_out0_term2;
@@ -1274,11 +1274,11 @@ assign module2_out0_minus1 = module2_out0_term5 + module2_out0_minus2;
 // Readout module2, channel 1: -287 -1.5 leaf2_0 +9 leaf2_1 +5 leaf2_2
 assign module2_out1 = module2_out1_plus1 - module2_out1_term0;
 assign module2_out1_term0 = {leaf2_0, 1'h0};
-assign module2_out1_term1 = $signed({leaf2_0[8:1], 2'h0}) >>> 2;
-assign module2_out1_term2 = $signed({leaf2_1, 4'h0}) >>> 1;
-assign module2_out1_term3 = $signed({leaf2_1, 4'h0}) >>> 4;
-assign module2_out1_term4 = $signed({leaf2_2, 3'h0}) >>> 1;
-assign module2_out1_term5 = $signed({leaf2_2, 3'h0}) >>> 3;
+assign module2_out1_term1 = {{2{leaf2_0[8]}}, leaf2_0[8:1]};
+assign module2_out1_term2 = {leaf2_1[5], leaf2_1, 3'h0};
+assign module2_out1_term3 = {{4{leaf2_1[5]}}, leaf2_1};
+assign module2_out1_term4 = {leaf2_2[6], leaf2_2, 2'h0};
+assign module2_out1_term5 = {{3{leaf2_2[6]}}, leaf2_2};
 assign module2_out1_bias = module2_out1_bias_constant;
 assign module2_out1_plus5 = module2_out1_bias + module2_out1_term1;
 assign module2_out1_plus4 = module2_out1_term2 + module2_out1_term3;
@@ -1291,10 +1291,10 @@ assign module3_idle = module3_idle_here || gate2to3_idle;
 // Readout module3, channel 0: 184 +4.5 leaf3_0 +0.25 leaf3_1 -0.875 leaf3_2
 assign module3_out0 = module3_out0_plus1 - module3_out0_term3;
 assign module3_out0_term0 = {leaf3_0, 2'h0};
-assign module3_out0_term1 = $signed({leaf3_0[7:1], 3'h0}) >>> 3;
-assign module3_out0_term2 = $signed({leaf3_1[7:2], 4'h0}) >>> 4;
-assign module3_out0_term3 = $signed({leaf3_2, 1'h0}) >>> 1;
-assign module3_out0_term4 = $signed({leaf3_2[8:3], 4'h0}) >>> 4;
+assign module3_out0_term1 = {{3{leaf3_0[7]}}, leaf3_0[7:1]};
+assign module3_out0_term2 = {{4{leaf3_1[7]}}, leaf3_1[7:2]};
+assign module3_out0_term3 = {leaf3_2[8], leaf3_2};
+assign module3_out0_term4 = {{4{leaf3_2[8]}}, leaf3_2[8:3]};
 assign module3_out0_bias = module3_out0_bias_constant;
 assign module3_out0_plus4 = module3_out0_bias + module3_out0_term0;
 assign module3_out0_plus3 = module3_out0_term1 + module3_out0_term2;
@@ -1304,9 +1304,9 @@ assign module3_out0_plus1 = module3_out0_plus3 + module3_out0_plus2;
 // Readout module3, channel 1: -169 -3 leaf3_0 +3 leaf3_1 +2 leaf3_2
 assign module3_out1 = module3_out1_plus1 - module3_out1_minus1;
 assign module3_out1_term0 = {leaf3_0, 2'h0};
-assign module3_out1_term1 = $signed({leaf3_0, 2'h0}) >>> 2;
+assign module3_out1_term1 = {{2{leaf3_0[7]}}, leaf3_0};
 assign module3_out1_term2 = {leaf3_1, 2'h0};
-assign module3_out1_term3 = $signed({leaf3_1, 2'h0}) >>> 2;
+assign module3_out1_term3 = {{2{leaf3_1[7]}}, leaf3_1};
 assign module3_out1_term4 = {leaf3_2, 1'h0};
 assign module3_out1_bias = module3_out1_bias_constant;
 assign module3_out1_plus3 = module3_out1_bias + module3_out1_term1;
@@ -1389,8 +1389,8 @@ assign leaf2_2_pull_unused = leaf2_2_pull;
 assign leaf3_0_pull_unused = leaf3_0_pull;
 assign leaf3_1_pull_unused = leaf3_1_pull;
 assign leaf3_2_pull_unused = leaf3_2_pull;
-assign lane0 = $signed({out0, 4'h0}) >>> 4;
-assign lane1 = $signed({out1, 4'h0}) >>> 4;
+assign lane0 = {{4{out0[11]}}, out0};
+assign lane1 = {{4{out1[11]}}, out1};
 
 // Each lane is sign-extended to bytes.
 assign m_axis_tdata = {lane1, lane0};

@@ -1,7 +1,8 @@
 // heartbeat: 1000 samples of 1 x 12 bits; repeats for ever.
 //
 // AXI4-Stream. A beat carries one sample. m_axis_tlast marks the last beat of a period. A sample
-// takes one clock. Reset is synchronous and active high.
+// takes one clock. For the file's duration, take samples at 1kHz. Reset is synchronous and active
+// high.
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose a level for each of 97 segments of 1 or
 // 3 or 8 or 15 samples, and the levels drive a linear spline.
@@ -110,12 +111,12 @@ end
 
 // ---- Module ----
 // On each step, x0 adds the level.
-assign x0_add = $signed({level, 3'h0}) >>> 3;
+assign x0_add = {{3{level[6]}}, level};
 
 always @(posedge clk) begin: x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
-            x0 <= 10'h2;
+            x0 <= 10'sd2;
         end else begin
             x0 <= x0 + x0_add;
         end
@@ -129,7 +130,7 @@ assign out = {x0, 2'h0};
 always @(posedge clk) begin: duration_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            duration <= 2'h3;
+            duration <= 2'd3;
         end else begin
             duration <= duration_next;
         end
@@ -140,7 +141,7 @@ end
 always @(posedge clk) begin: level_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            level <= 7'h0;
+            level <= 7'sd0;
         end else begin
             level <= level_next;
         end
@@ -178,7 +179,7 @@ assign level_next_part1 = {lut2, lut3, lut5};
 assign level_next = {level_next_part1, level_next_part0};
 
 // Each lane is sign-extended to bytes.
-assign m_axis_tdata = $signed({out, 4'h0}) >>> 4;
+assign m_axis_tdata = {{4{out[11]}}, out};
 
 endmodule
 

@@ -1,7 +1,8 @@
 // motor: 1000 samples of 3 x 12 bits; repeats for ever.
 //
 // AXI4-Stream. A beat carries all channels, the first in the low bits. m_axis_tlast marks the last
-// beat of a period. A sample takes one clock. Reset is synchronous and active high.
+// beat of a period. A sample takes one clock. For the file's duration, take samples at 50kHz.
+// Reset is synchronous and active high.
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose a level for each of 60 segments of 2 or
 // 6 or 10 or 12 or 14 or 16 or 18 or 24 samples, and the levels drive a linear spline.
@@ -146,12 +147,12 @@ end
 
 // ---- Module of ch0 ----
 // On each step, ch0_x0 adds the level.
-assign ch0_x0_add = $signed({ch0_level, 6'h0}) >>> 6;
+assign ch0_x0_add = {{6{ch0_level[4]}}, ch0_level};
 
 always @(posedge clk) begin: ch0_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
-            ch0_x0 <= 11'h0;
+            ch0_x0 <= 11'sd0;
         end else begin
             ch0_x0 <= ch0_x0 + ch0_x0_add;
         end
@@ -162,12 +163,12 @@ assign out0 = {ch0_x0, 1'h0};
 
 // ---- Module of ch1 ----
 // On each step, ch1_x0 adds the level.
-assign ch1_x0_add = $signed({ch1_level, 6'h0}) >>> 6;
+assign ch1_x0_add = {{6{ch1_level[4]}}, ch1_level};
 
 always @(posedge clk) begin: ch1_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
-            ch1_x0 <= 11'h405;
+            ch1_x0 <= -11'sd1019;
         end else begin
             ch1_x0 <= ch1_x0 + ch1_x0_add;
         end
@@ -178,12 +179,12 @@ assign out1 = {ch1_x0, 1'h0};
 
 // ---- Module of ch2 ----
 // On each step, ch2_x0 adds the level.
-assign ch2_x0_add = $signed({ch2_level, 6'h0}) >>> 6;
+assign ch2_x0_add = {{6{ch2_level[4]}}, ch2_level};
 
 always @(posedge clk) begin: ch2_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
-            ch2_x0 <= 11'h3fc;
+            ch2_x0 <= 11'sd1020;
         end else begin
             ch2_x0 <= ch2_x0 + ch2_x0_add;
         end
@@ -197,7 +198,7 @@ assign out2 = {ch2_x0, 1'h0};
 always @(posedge clk) begin: duration_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            duration <= 3'h4;
+            duration <= 3'd4;
         end else begin
             duration <= duration_next;
         end
@@ -208,7 +209,7 @@ end
 always @(posedge clk) begin: ch0_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            ch0_level <= 5'hb;
+            ch0_level <= 5'sd11;
         end else begin
             ch0_level <= ch0_level_next;
         end
@@ -219,7 +220,7 @@ end
 always @(posedge clk) begin: ch1_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            ch1_level <= 5'h0;
+            ch1_level <= 5'sd0;
         end else begin
             ch1_level <= ch1_level_next;
         end
@@ -230,7 +231,7 @@ end
 always @(posedge clk) begin: ch2_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            ch2_level <= 5'h0;
+            ch2_level <= 5'sd0;
         end else begin
             ch2_level <= ch2_level_next;
         end
@@ -276,9 +277,9 @@ assign ch1_level_next_part0 = {lut23, lut5, lut18, lut7};
 assign ch1_level_next = {lut4, ch1_level_next_part0};
 assign ch2_level_next_part0 = {lut24, lut1, lut9, lut12};
 assign ch2_level_next = {lut2, ch2_level_next_part0};
-assign lane0 = $signed({out0, 4'h0}) >>> 4;
-assign lane1 = $signed({out1, 4'h0}) >>> 4;
-assign lane2 = $signed({out2, 4'h0}) >>> 4;
+assign lane0 = {{4{out0[11]}}, out0};
+assign lane1 = {{4{out1[11]}}, out1};
+assign lane2 = {{4{out2[11]}}, out2};
 
 // Each lane is sign-extended to bytes.
 assign m_axis_tdata = {lane2, lane1, lane0};

@@ -1,7 +1,8 @@
 // tones: 4000 samples of 1 x 12 bits; plays once after each reset.
 //
 // AXI4-Stream. A beat carries one sample. m_axis_tlast marks the last beat of a period. A sample
-// takes one clock. Reset is synchronous and active high.
+// takes one clock. For the file's duration, take samples at 8kHz. Reset is synchronous and active
+// high.
 //
 // A bank of 3 oscillators, in words of 11 to 12 bits.
 // Cycles per period: 110, 138.591, 164.814.
@@ -135,7 +136,7 @@ assign seed = rst;
 always @(posedge clk) begin: x0_logic
     if (step) begin
         if (seed) begin
-            x0 <= 11'h0;
+            x0 <= 11'sd0;
         end else begin
             x0 <= x0 + motion0;
         end
@@ -143,12 +144,12 @@ always @(posedge clk) begin: x0_logic
 end
 
 // 0.25 * the new v0.
-assign motion0 = $signed({v0_next[10:2], 2'h0}) >>> 2;
+assign motion0 = {{2{v0_next[10]}}, v0_next[10:2]};
 
 always @(posedge clk) begin: v0_logic
     if (step) begin
         if (seed) begin
-            v0 <= 11'h29b;
+            v0 <= 11'sd667;
         end else begin
             v0 <= v0_next;
         end
@@ -156,14 +157,14 @@ always @(posedge clk) begin: v0_logic
 end
 
 assign v0_next = v0 + force0;
-assign force0_before0 = $signed({trim0, 4'h0}) >>> 4;
+assign force0_before0 = {{4{trim0[3]}}, trim0};
 assign force0_term0 = x0[10:3];
 
 // a + ~b. In this form the inverters fall on sums, where they share the adders' cells.
 assign force0_sum0 = ~((~force0_before0) - (~force0_term0));
 
 // About -0.125 * x0.
-assign force0 = $signed({force0_sum0, 3'h0}) >>> 3;
+assign force0 = {{3{force0_sum0[7]}}, force0_sum0};
 assign trim0_bit0 = trim0_bit0_constant[trim0_address];
 assign trim0_bit1 = trim0_bit1_constant[trim0_address];
 assign trim0_bit2 = trim0_bit2_constant[trim0_address];
@@ -179,7 +180,7 @@ assign trim0_address = x0[10:7];
 always @(posedge clk) begin: x1_logic
     if (step) begin
         if (seed) begin
-            x1 <= 12'h1;
+            x1 <= 12'sd1;
         end else begin
             x1 <= x1 + motion1;
         end
@@ -187,12 +188,12 @@ always @(posedge clk) begin: x1_logic
 end
 
 // 0.25 * the new v1.
-assign motion1 = $signed({v1_next[11:2], 2'h0}) >>> 2;
+assign motion1 = {{2{v1_next[11]}}, v1_next[11:2]};
 
 always @(posedge clk) begin: v1_logic
     if (step) begin
         if (seed) begin
-            v1 <= 12'h45f;
+            v1 <= 12'sd1119;
         end else begin
             v1 <= v1_next;
         end
@@ -200,17 +201,17 @@ always @(posedge clk) begin: v1_logic
 end
 
 assign v1_next = v1 + force1;
-assign force1_before0 = $signed({trim1, 5'h0}) >>> 5;
+assign force1_before0 = {{5{trim1[2]}}, trim1};
 assign force1_term0 = x1[11:4];
 assign force1_sum0 = force1_before0 + force1_term0;
-assign force1_before1 = $signed({force1_sum0, 1'h0}) >>> 1;
+assign force1_before1 = {force1_sum0[7], force1_sum0};
 assign force1_term1 = x1[10:2];
 
 // a + ~b. In this form the inverters fall on sums, where they share the adders' cells.
 assign force1_sum1 = ~((~force1_before1) - (~force1_term1));
 
 // About -0.1875 * x1.
-assign force1 = $signed({force1_sum1, 3'h0}) >>> 3;
+assign force1 = {{3{force1_sum1[8]}}, force1_sum1};
 assign trim1_bit0 = trim1_bit0_constant[trim1_address];
 assign trim1_bit1 = trim1_bit1_constant[trim1_address];
 assign trim1_bit2 = trim1_bit2_constant[trim1_address];
@@ -225,7 +226,7 @@ assign trim1_address = x1[11:8];
 always @(posedge clk) begin: x2_logic
     if (step) begin
         if (seed) begin
-            x2 <= 11'h3;
+            x2 <= 11'sd3;
         end else begin
             x2 <= x2 + motion2;
         end
@@ -233,12 +234,12 @@ always @(posedge clk) begin: x2_logic
 end
 
 // 0.25 * the new v2.
-assign motion2 = $signed({v2_next[10:2], 2'h0}) >>> 2;
+assign motion2 = {{2{v2_next[10]}}, v2_next[10:2]};
 
 always @(posedge clk) begin: v2_logic
     if (step) begin
         if (seed) begin
-            v2 <= 11'h370;
+            v2 <= 11'sd880;
         end else begin
             v2 <= v2_next;
         end
@@ -246,14 +247,14 @@ always @(posedge clk) begin: v2_logic
 end
 
 assign v2_next = v2 + force2;
-assign force2_before0 = $signed({trim2, 4'h0}) >>> 4;
+assign force2_before0 = {{4{trim2[4]}}, trim2};
 assign force2_term0 = x2[10:2];
 
 // a + ~b. In this form the inverters fall on sums, where they share the adders' cells.
 assign force2_sum0 = ~((~force2_before0) - (~force2_term0));
 
 // About -0.25 * x2.
-assign force2 = $signed({force2_sum0, 2'h0}) >>> 2;
+assign force2 = {{2{force2_sum0[8]}}, force2_sum0};
 assign trim2_bit0 = trim2_bit0_constant[trim2_address];
 assign trim2_bit1 = trim2_bit1_constant[trim2_address];
 assign trim2_bit2 = trim2_bit2_constant[trim2_address];
@@ -276,11 +277,11 @@ end
 
 assign out_next = out_mix[11:0];
 assign out_mix_sum0 = x2[10:1];
-assign out_mix_before1 = $signed({out_mix_sum0, 2'h0}) >>> 2;
-assign out_mix_term1 = $signed({x1[11:1], 1'h0}) >>> 1;
+assign out_mix_before1 = {{2{out_mix_sum0[9]}}, out_mix_sum0};
+assign out_mix_term1 = {x1[11], x1[11:1]};
 assign out_mix_sum1 = out_mix_before1 + out_mix_term1;
 assign out_mix_before2 = out_mix_sum1[11:0];
-assign out_mix_term2 = $signed({x0, 1'h0}) >>> 1;
+assign out_mix_term2 = {x0[10], x0};
 assign out_mix_sum2 = out_mix_before2 + out_mix_term2;
 assign out_mix = out_mix_sum2[11:0];
 
@@ -301,6 +302,6 @@ assign v1_bit9 = v1[9];
 assign step_unused = step;
 
 // Each lane is sign-extended to bytes.
-assign m_axis_tdata = $signed({out, 4'h0}) >>> 4;
+assign m_axis_tdata = {{4{out[11]}}, out};
 
 endmodule

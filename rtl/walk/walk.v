@@ -1,7 +1,8 @@
 // walk: 100 samples of 8 x 10 bits; repeats for ever.
 //
 // AXI4-Stream. A beat carries one channel, in turn. m_axis_tlast marks the last beat of a period.
-// A sample takes at most 896 clocks. Reset is synchronous and active high.
+// A sample takes at most 896 clocks. For the file's duration, take samples at 50Hz. Reset is
+// synchronous and active high.
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose a level for each of 298 segments of 3
 // samples, and the levels drive a quadratic spline.
@@ -85,7 +86,7 @@ assign count_step = {count_pairs, advance};
 always @(posedge clk) begin: count_logic
     if (advance) begin
         if (restart) begin
-            count <= 8'h75;
+            count <= 8'd117;
         end else begin
             count <= count + count_step;
         end
@@ -139,12 +140,12 @@ end
 
 // ---- Module ----
 // On each tick, x1 adds the level.
-assign x1_add = $signed({level, 2'h0}) >>> 2;
+assign x1_add = {{2{level[6]}}, level};
 
 always @(posedge clk) begin: x1_logic
     if (advance) begin
         if (seed) begin
-            x1 <= 9'h1cc;
+            x1 <= -9'sd52;
         end else begin
             x1 <= x1 + x1_add;
         end
@@ -152,12 +153,12 @@ always @(posedge clk) begin: x1_logic
 end
 
 // On each step, x0 adds x1 >> 1.
-assign x0_add = $signed({x1[8:1], 2'h0}) >>> 2;
+assign x0_add = {{2{x1[8]}}, x1[8:1]};
 
 always @(posedge clk) begin: x0_logic
     if (advance) begin
         if (seed) begin
-            x0 <= 10'h2cd;
+            x0 <= -10'sd307;
         end else begin
             x0 <= x0 + x0_add;
         end
@@ -171,7 +172,7 @@ assign out = x0[9:0];
 always @(posedge clk) begin: level_logic
     if (turn) begin
         if (seed) begin
-            level <= 7'h7f;
+            level <= -7'sd1;
         end else begin
             level <= level_next;
         end
@@ -222,7 +223,7 @@ assign level_next_part1 = {lut8, lut10, lut19};
 assign level_next = {level_next_part1, level_next_part0};
 
 // Each lane is sign-extended to bytes.
-assign m_axis_tdata = $signed({out, 6'h0}) >>> 6;
+assign m_axis_tdata = {{6{out[9]}}, out};
 
 endmodule
 

@@ -57,9 +57,9 @@ def test_the_pasted_vhdl_elaborates(tones, tmp_path):
 @pytest.mark.parametrize(
     ("name", "taken"),
     [
-        ("sine", ["0", "1", "2", "255", "0"]),
-        ("tones", ["0", "1", "2", "255"]),
-        ("gaits", ["0.0", "0.1", "1.0", "39.1", "0.0"]),
+        ("sine", ["s0", "s1", "s2", "s255", "s0"]),
+        ("tones", ["s0", "s1", "s2", "s255"]),
+        ("gaits", ["s0 c0", "s0 c1", "s1 c0", "s39 c1", "s0 c0"]),
     ],
 )
 def test_the_timing_diagram_keeps_the_rules(request, name, taken):

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.io import wavfile
 
 from oschw import api
 from oschw.errors import InputError, UnmetError
@@ -85,3 +86,38 @@ def test_pwm_takes_no_more_bits_than_the_tolerance_needs():
         return fitted(np.sin(np.arange(8) * np.pi / 4), **options).job.bits
 
     assert (bits("2%"), bits("0.5%"), bits("0.05%")) == (8, 9, 12)
+
+
+def test_angles_from_0_to_180_are_told_of_neutral_and_then_pulse_about_the_centre():
+    with pytest.raises(InputError, match="--neutral 90"):
+        fitted(angles() + 90, **SERVO)
+    usual, shifted = fitted(angles(), **SERVO), fitted(angles() + 90, **SERVO, neutral=90)
+    np.testing.assert_allclose(shifted.job.codes, usual.job.codes, atol=1e-9)
+    assert shifted.stage == usual.stage and shifted.job.channels[0].offset == 90
+
+
+def test_a_file_of_pulse_widths_gives_those_widths(tmp_path):
+    path = tmp_path / "widths.csv"
+    path.write_text("t,a (us),b (ms)\n0,1500,1.2\n0.02,1800,1.3\n0.04,1100,1.1\n")
+    design = api.fit(path, **QUICK, stage="servo", clock="1MHz", samples=3, periodic=True)
+    micros = design.stage.widths(design.job.codes) * design.stage.tick
+    np.testing.assert_allclose(micros, [[1500, 1200], [1800, 1300], [1100, 1100]])
+
+
+def test_a_centre_at_the_end_of_the_travel_is_warned_of(caplog):
+    fitted(angles() + 90, **SERVO, centre="500us", pulse="500us:2500us")
+    assert "--neutral instead" in caplog.text
+
+
+@pytest.mark.parametrize(("options", "peak"), [({}, 1000), ({"range": "each"}, 32767 / 1.01)])
+def test_sound_keeps_its_level_at_a_dac(tmp_path, options, peak):
+    counts = np.rint(1000 * np.sin(2 * np.pi * np.arange(48) / 48)).astype(np.int16)
+    wavfile.write(tmp_path / "soft.wav", 48000, counts)
+    job = api.prepare((tmp_path / "soft.wav",), {"stage": "i2s", "clock": "24MHz"} | options).job
+    assert (job.codes.max(), job.rate) == pytest.approx((peak, 48000), rel=1e-3)
+
+
+@pytest.mark.parametrize(("duration", "samples"), [("2s", 256), ("1ms", 4)])
+def test_keyframes_are_played_smoothly_if_the_stage_can_keep_up(duration, samples):
+    options = {"stage": "pwm", "clock": "12MHz", "duration": duration, "periodic": True}
+    assert api.prepare((np.array([0, 30, 0, -30]),), options).job.samples == samples

@@ -109,7 +109,7 @@ def test_a_users_pin_file_places_the_ports(folder, tmp_path):
     [
         ({"part": "xc7a35t"}, "choose one of lp384"),
         ({"board": "arty"}, "choose one of icebreaker"),
-        ({"board": "ulx3s"}, "the ulx3s has 25MHz; build it again: oschw build .*--clock 25MHz"),
+        ({"board": "ulx3s"}, "the ulx3s has 25MHz; build it again with --clock 25MHz"),
         ({"board": "icebreaker", "part": "hx8k"}, "carries the up5k:sg48"),
         ({"pins": "none.pcf"}, "needs the --part"),
         ({"pins": "none.pcf", "part": "hx1k"}, "No such file"),

@@ -239,3 +239,16 @@ def test_limits(refusal, tmp_path, monkeypatch):
         load(np.zeros((2, 1000)), ReadOptions()).resample(1 << 22)
     monkeypatch.setattr(limits, "MAX_ROWS", 10)
     assert "rows; the limit" in refusal("1\n" * 11)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("const uint8_t s[8] = {\n 1, 2, 3, 4,\n 5, 6, 7, 8,\n};\n", "a C array"),
+        ("memory_initialization_radix=10;\nmemory_initialization_vector=\n1,\n2;\n", ".coe"),
+        ("80\n98\nb0\nc6\nd9\ne9\nf5\n7c\n67\n", "$readmemh"),
+        ("t,y\n0,\n0.1,\n0.2,\n0.3,\n", "'t', is time"),
+    ],
+)
+def test_what_would_be_misread_is_refused_with_its_cause(refusal, content, cause):
+    assert cause in refusal(content)

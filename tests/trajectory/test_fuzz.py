@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from oschw.errors import InputError
-from oschw.planning.noise import warn_of_noise
+from oschw.planning.cautions import warn_of_noise
 from oschw.trajectory import ReadOptions, survey
 from tests.trajectory import samples
 from tests.trajectory.test_formats import CLIPS, GAIT

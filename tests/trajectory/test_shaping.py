@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oschw.errors import InputError
-from oschw.planning.noise import warn_of_noise
+from oschw.planning.cautions import warn_of_noise
 from oschw.trajectory import ReadOptions, inspect, load
 
 TAU = 2 * np.pi
@@ -267,3 +267,27 @@ def test_a_fast_start_does_not_excuse_a_jump_from_a_slow_end():
     )
     assert not of(chord).periodic
     assert of(np.abs(np.sin(np.pi * phases(30))) ** 0.9).periodic  # a corner is no jump
+
+
+TURNS = 2 * np.pi * np.arange(400) / 100
+
+
+@pytest.mark.parametrize(
+    ("values", "periodic", "rows"),
+    [
+        (np.arange(400) % 100 < 50, True, 400),
+        (np.arange(400) % 100, True, 400),
+        (np.sin(3 * TURNS) * np.exp(-TURNS / 4), False, 400),
+        (np.column_stack([np.sin(1.02 * TURNS), np.sin(1.02 * TURNS + 1.5)])[:-1], False, 399),
+        (np.array([0, 1, 0]), True, 2),
+        (
+            np.column_stack([np.sin(TURNS), np.random.default_rng(0).normal(0, 1e-3, 400)])[:101],
+            True,
+            100,
+        ),
+    ],
+    ids=["squares", "saws", "ringing", "cut in mid-cycle", "there and back", "an idle channel"],
+)
+def test_whether_a_recording_repeats(values, periodic, rows):
+    trajectory = load(values.astype(float), ReadOptions())
+    assert (trajectory.periodic, trajectory.rows) == (periodic, rows)

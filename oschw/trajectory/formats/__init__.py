@@ -12,6 +12,11 @@ from oschw.trajectory.options import ReadOptions
 from oschw.trajectory.table import Table
 
 KINDS = "a text table, workbook, WAV, NumPy, BVH, JSON or SVG file"
+_MEMORIES = {
+    "a C array": r"\w\s*\[\w*\][\w\s\[\]]*=\s*\{",
+    "a .coe or .mif file": r"(?im)^\s*(memory_initialization_vector\s*=|content\s+begin\b)",
+    "a $readmemh file": r"(?i)\A(?=(?s:.*)\d[a-df])(?=(?s:.*)[a-f]\d)(?:[\da-f]{1,8}[^\S\n]*\n){8}",
+}
 
 
 def read_file(path: str, options: ReadOptions) -> Table:
@@ -66,6 +71,12 @@ def _read_structured(data: bytes, stream: io.TextIOWrapper, origin: str) -> Tabl
         return bvh.read_bvh(stream, origin)
     if re.match(r"<(\?xml|!--|!doctype|(\w+:)?svg|html)", start, re.I):
         return svg.read_svg(data, stream, origin)
+    for kind, pattern in _MEMORIES.items():
+        if re.search(pattern, start):
+            raise InputError(
+                f"{origin}: this is {kind}, whose rows and signs cannot be told from its text; "
+                "save its values in decimal, one sample to a line"
+            )
     # JSON behind a comment or a code fence is still JSON, and is refused as such.
     start = re.sub(r"\A(?:(?://|#|```).*\n\s*)+", "", start)
     if re.match(r'\{\s*["}/]|\[\s*([\[{\]"]|-?\d[\d.eE+-]*\s*[,\]])', start):

@@ -36,7 +36,11 @@ def read_function(function: Function, duration: float) -> Table:
 
 def _evaluate(function: Function, times: Floats) -> tuple[Floats, list[str]]:
     """(times, channels) and the channels' titles, whichever way round the function gives them."""
-    result, count = function(times), len(times)
+    count = len(times)
+    try:
+        result = function(times)
+    except (TypeError, ValueError):  # it takes one time, as `math.sin` or an `if` does
+        result = np.array([function(time) for time in times.tolist()])
     if isinstance(result, tuple | list) and len(result) != count and any(map(np.ndim, result)):
         result = np.stack(np.broadcast_arrays(*result), axis=1)
     array = np.asarray(result)

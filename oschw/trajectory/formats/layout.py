@@ -39,6 +39,8 @@ class Layout:
     """The place after the last column, where a number shows that a row has a cell too many."""
     settings: Settings
     remarks: tuple[str, ...]
+    titled: int
+    """The columns that have a title, whatever they hold."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ def find_layout(
         spare=None if titles.get(after, ("", ""))[0] or after - 1 not in places else after,
         settings=read_settings(above, beside, len(filled)),
         remarks=tuple(remarks),
+        titled=sum(bool(name) for name, _ in titles.values()),
     )
 
 

@@ -73,6 +73,7 @@ def read_text(
         _described(columns, layout.settings),
         places if numbers is None else numbers,
         step=layout.settings.step,
+        titled=layout.titled,
         time_unit=layout.settings.time_unit,
         remarks=(*remarks, *["decimal commas"] * (dialect.mark == ","), *layout.remarks),
     )

@@ -4,6 +4,8 @@ import io
 import struct
 import warnings
 
+import numpy as np
+
 from oschw.progress import log
 from oschw.trajectory.formats.arrays import as_matrix
 from oschw.trajectory.formats.damage import damaged
@@ -28,4 +30,5 @@ def read_wav(data: bytes, origin: str) -> Table:
     elif samples.dtype.kind == "i":  # SciPy puts 24 bits at the top of 32
         matrix /= 2 ** max(8 * samples.itemsize - bits, 0)
     titles = ["left", "right"] if matrix.shape[1] == 2 else []
-    return Table(origin, columns_of(matrix, titles), channels_only=True, step=step)
+    full = max(np.abs(matrix).max(), 1.0) if samples.dtype.kind == "f" else 2.0 ** (bits - 1)
+    return Table(origin, columns_of(matrix, titles), channels_only=True, step=step, full_scale=full)

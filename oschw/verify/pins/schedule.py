@@ -16,6 +16,8 @@ BUDGET = 45_000_000
 """For one run: about 15 s of Icarus, in units of one idle process for one clock."""
 SPEEDS = {"verilator": 20}
 """Beside Icarus and GHDL."""
+LEAST_PART = 16
+"""Samples."""
 PACED_SAMPLES = 3
 """In real time, when later runs hurry."""
 
@@ -45,8 +47,11 @@ def schedule(design: Design, stage: Stage, simulator: str, ports_only: bool) -> 
     def run(most: int, hurried: bool, share: float = 1) -> Run:
         period = Fraction(_hurried_period(design, stage)) if hurried else stage.period
         tail = _tail(design, stage, period, hurried)
-        affordable = share * budget / _cost(design, stage, period, hurried) - tail / period
-        samples = max(min(most, int(affordable)), 0)
+        affordable = int(share * budget / _cost(design, stage, period, hurried) - tail / period)
+        # A run that cannot be whole shows little more for being long.
+        samples = (
+            most if most <= affordable else max(affordable // 3, min(affordable, LEAST_PART), 0)
+        )
         return Run(samples, period, int(samples * period + tail), hurried)
 
     forcible = not ports_only and simulator != "verilator"  # cocotb cannot force under Verilator
