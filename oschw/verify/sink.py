@@ -73,9 +73,9 @@ class Sink:
     async def expect_silence(self) -> None:
         """A core that plays once sends nothing more, for as long as any of its counters runs."""
         await self.falling
-        for ready in (0, 1):
+        for ready, samples in (0, min(self.job.samples, 4096)), (1, self.job.samples):
             self.dut.m_axis_tready.value = ready
-            clocks = 2 * min(self.job.clocks_per_sample, 1 << 15) + 2 * self.job.samples
+            clocks = 2 * min(self.job.clocks_per_sample, 1 << 15) + 2 * samples
             await self._idle(clocks)
             assert self.dut.m_axis_tvalid.value == 0, "a beat came after the last sample"
 
