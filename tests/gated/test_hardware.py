@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from oschw.fit.gated.packing import can_pack, packed
@@ -10,6 +10,7 @@ from oschw.fit.gated.plans import FORMS, timing_of
 from oschw.folder.contents import verilog
 from oschw.networks.gated import Gated, Module, Shape
 from oschw.networks.gated.registers import registers
+from oschw.networks.gated.timer import can_heal
 from tests.support import design_of, job_of, lint, play_verilog
 
 
@@ -91,6 +92,7 @@ def test_any_packed_network_plays_its_model(design):
 @given(networks(pack=True), st.randoms())
 def test_an_upset_clears_within_two_periods(design, random):
     job, network = design.job.replace(periodic=True), design.network
+    assume(can_heal(network.timing, job))
     design = design_of(job, network)
     text = verilog(design)
     widths = {name: r.width.bits for name, r in registers(network, job).items() if r.width.bits}

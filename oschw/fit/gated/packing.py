@@ -4,7 +4,8 @@ import numpy as np
 
 from oschw.networks.gated import Gated, Packing, cost
 from oschw.networks.gated.network import Bit
-from oschw.networks.gated.registers import Register, registers
+from oschw.networks.gated.registers import Register, registers, word_of
+from oschw.networks.gated.timer import timer_of
 from oschw.pack import MAX_BITS, MAX_ROWS, pack
 from oschw.spec import Job
 
@@ -18,8 +19,9 @@ PART_BITS = 6000
 
 def packed(network: Gated, job: Job, budget: float) -> Gated:
     """The same network with its table in LUTs. The table must be within the packer's limits."""
-    network = network.replace(first_segment=_first_segment(network, job))
-    found, fields = registers(network, job), list(network.word(job))
+    network = network.replace(first_segment=_first_segment(network, job), packed_ahead=True)
+    found = registers(network, job)
+    fields = list(word_of(found))
     depth = (
         min(4 + len(network.choices) // 256, SLOW_DEPTH)
         if job.clocks_per_sample == 1
@@ -60,9 +62,9 @@ def _first_segment(network: Gated, job: Job) -> int:
 
 def _heals_in_time(network: Gated, job: Job) -> bool:
     """Whether the seeds come within two periods, if an upset makes every segment the longest."""
-    timing = network.timing
-    worst = (network.first_segment + len(network.choices) - 1) * timing.durations[-1] * timing.tick
-    return bool(timing.slot) or worst <= 2 * job.samples
+    timer = timer_of(network.timing)
+    worst = timer.end + 1 + (network.first_segment + len(network.choices) - 2) * timer.longest
+    return bool(network.timing.slot) or worst <= 2 * job.samples
 
 
 def _pack_by_address(
@@ -71,8 +73,8 @@ def _pack_by_address(
     """Durations that no upset can stretch. Past the last segment, they are the shortest."""
     reads, drives = _bits(found, ["segment"]), _bits(found, ["duration"])
     addresses = np.arange(1 << len(reads))
-    choices = np.zeros_like(addresses)
-    choices[: len(network.choices) - 2] = network.choices[1:-1]
+    choices = np.zeros_like(addresses)  # the shortest duration's code is always 0
+    choices[: len(network.choices) - 2] = found["duration"].at_turns[1:-1]
     inputs, outputs = (
         v[:, None] >> np.arange(len(b)) & 1 > 0 for v, b in ((addresses, reads), (choices, drives))
     )

@@ -13,6 +13,7 @@ from oschw.fit.gated.prices import duration_prices, level_prices
 from oschw.fit.gated.results import Fitted, Problem, Trial
 from oschw.fit.gated.tracks import Track
 from oschw.networks.gated import Timing, cost
+from oschw.networks.gated.timer import can_heal
 from oschw.records import Integers
 from oschw.spec import Job
 
@@ -53,7 +54,8 @@ class Bench:
                 return None
             choices = found[0]
             tracks += found[1]
-        cells = cost.control_cells(timing, len(choices), job) + sum(t.cells for t in tracks)
+        shapes = [track.style.shape(timing) for track in tracks]
+        cells = cost.control_cells(timing, shapes, len(choices), job) + sum(t.cells for t in tracks)
         choice_bits = (len(timing.durations) - 1).bit_length()
         cells += cost.table_cells(choices, choice_bits, self.problem.storage, levels=False)
         plan = replace(plan, styles=tuple(track.style for track in tracks))
@@ -115,6 +117,7 @@ def _buildable(timing: Timing, tracks: int, job: Job) -> bool:
         and timing.clocks(job) <= job.clocks_per_sample
         and timing.tick * longest <= max(timing.steps(job) - 1, 1)
         and ticks <= longest * MAX_SEGMENTS
+        and can_heal(timing, job)
     )
 
 

@@ -3,7 +3,7 @@
 from myhdl import always_comb, block, concat, intbv
 
 from oschw.hdl.arith import add, gate, subtract
-from oschw.hdl.gated.gates import Gates
+from oschw.hdl.gated.flags import Gates
 from oschw.hdl.registers import accumulator
 from oschw.hdl.signals import Instances, Wire, label_of, like, wire
 from oschw.hdl.wiring import align, constant

@@ -2,7 +2,7 @@
 
 from myhdl import always, always_comb, block, concat
 
-from oschw.hdl.gated.gates import Gates
+from oschw.hdl.gated.flags import Gates
 from oschw.hdl.logic import has_ones
 from oschw.hdl.registers import accumulator
 from oschw.hdl.signals import Instances, Wire, flag, like, wire

@@ -5,28 +5,36 @@ from itertools import count, islice
 from myhdl import block
 
 from oschw.hdl.arith import rom
-from oschw.hdl.gated.gates import Gates
+from oschw.hdl.gated.flags import Gates
 from oschw.hdl.lut import lut_network
 from oschw.hdl.registers import register
-from oschw.hdl.signals import Instances, Wire, flag, like
-from oschw.hdl.wiring import constant, join
+from oschw.hdl.signals import Instances, Wire, flag
+from oschw.hdl.wiring import constant, discard, join
 from oschw.networks.gated import Gated
-from oschw.spec import Job
+from oschw.networks.gated.registers import Register
 
 
 @block
-def table(clk: Wire, gates: Gates, state: dict[str, Wire], network: Gated, job: Job) -> Instances:
-    """As the gates turn, load the word of the next segment. The first word is the seed."""
-    word = network.word(job)
-    upcoming = {name: like(state[name], "next") for name in word}
+def table(
+    clk: Wire,
+    gates: Gates,
+    state: dict[str, Wire],
+    upcoming: dict[str, Wire],
+    word: dict[str, Register],
+    network: Gated,
+) -> Instances:
+    """As the gates turn, load the `upcoming` word. The first word is the seed."""
     parts = []
     for place, (name, field) in enumerate(word.items()):
-        state[name].note = "---- Table ----\n" * (place == 0) + f"The {name} of this segment."
+        which = "the next" if name == "duration" and network.duration_ahead else "this"
+        state[name].note = "---- Table ----\n" * (place == 0) + f"The {name} of {which} segment."
         parts.append(register(clk, state[name], upcoming[name], gates.turn, gates.seed, field.seed))
+    if "duration" in word and not network.duration_ahead:
+        parts.append(discard(state["duration"]))  # the LUTs alone may read it
     if network.packing:
         return parts, _packed(upcoming, state, network)
     for name, field in word.items():
-        upcoming[name].note = f"The {name} of the segment after this one."
+        upcoming[name].note = f"What {name} takes as the gates turn."
         if "segment" in state:
             parts.append(rom(upcoming[name], state["segment"], field.at_turns[1:].tolist()))
         else:

@@ -1,13 +1,13 @@
 """Estimates of iCE40 logic cells. An adder bit and its flip-flop are one cell."""
 
 import math
-from functools import reduce
-from operator import and_, or_
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
 
 from oschw.networks.gated.module import Shape
+from oschw.networks.gated.timer import end_cells, round_ends, timer_of
 from oschw.networks.gated.timing import Timing
 from oschw.records import Integers
 from oschw.spec import Job
@@ -15,23 +15,13 @@ from oschw.spec import Job
 Storage = Literal["plain", "packed", "ram"]
 
 
-def control_cells(timing: Timing, segments: int, job: Job) -> float:
+def control_cells(timing: Timing, shapes: Iterable[Shape], segments: int, job: Job) -> float:
     """The counters, their decoders, the stream's flags and any change of the beat's form."""
-    channels, last = len(job.channels), timing.durations[-1] - 1
-    end = cheapest_end(max(segments - 2, 0))
-    # valid, advance and the two cells that give 0 and 1; then the segment counter and its end
-    cells = 4.0 + end.bit_length() + _gate_cells(end.bit_count() + 2)
-    if timing.tick > 1:
-        cells += timing.tick_bits + _gate_cells(timing.tick_bits + 2)
-    if last:
-        choice_bits = (len(timing.durations) - 1).bit_length()
-        lasts = [ticks - 1 for ticks in timing.durations]
-        always, ever = reduce(and_, lasts).bit_count(), reduce(or_, lasts).bit_count()
-        # A LUT that reads the choice of duration has that many fewer inputs for the timer.
-        masks = math.ceil((ever - always) / (4 - choice_bits or 0.5))
-        cells += last.bit_length() + masks + _gate_cells(masks + always + 2)
-        wraps = not choice_bits and not last & last + 1
-        cells += 2 * (timing.lead(job) >= timing.tick and not wraps)  # two values to restart from
+    channels, end = len(job.channels), cheapest_end(max(segments - 2, 0))
+    # valid, advance and the two cells that give 0 and 1; then the segment counter and the timer
+    cells = 4.0 + end.bit_length() + end_cells(end) + timer_of(timing).cells
+    if timing.strides or timing.needs_ticks(shapes):
+        cells += end_cells((1 << timing.tick_bits) - 1) + timing.tick_bits * timing.strides
     if timing.slot:
         cells += (timing.slot - 1).bit_length() + 2 + (not job.periodic) + 4 * timing.strides
     if timing.slot and job.beat == "all":
@@ -43,11 +33,7 @@ def control_cells(timing: Timing, segments: int, job: Job) -> float:
 
 def cheapest_end(count: int) -> int:
     """Where a counter that rises by `count` should end, so that few ones tell the end."""
-    ends = (-(-count >> low) << low for low in range(count.bit_length() + 1))
-    return min(
-        (end for end in ends if end.bit_length() == count.bit_length()),
-        key=lambda end: _gate_cells(end.bit_count() + 2),
-    )
+    return min((end for end in round_ends(count) if end >> count.bit_length() == 0), key=end_cells)
 
 
 def module_cells(shape: Shape, widths: list[int], timing: Timing) -> float:
@@ -84,7 +70,3 @@ def entropy(values: Integers) -> float:
     counts = counts[counts > 0]
     bits = len(values) * (coarse + math.log2(len(values))) - counts @ np.log2(counts)
     return round(float(bits), 6) + len(counts) - 1  # rounded, so that ties fall alike on any CPU
-
-
-def _gate_cells(inputs: int) -> int:
-    return math.ceil((inputs - 1) / 3)

@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from oschw.networks.base import Network
 from oschw.networks.gated import cost
-from oschw.networks.gated.module import Module, run, to_codes
-from oschw.networks.gated.registers import Register, prefix_of, registers
+from oschw.networks.gated.module import Module, Shape, run, to_codes
+from oschw.networks.gated.registers import Register, prefix_of, registers, word_of
 from oschw.networks.gated.timing import Timing
 from oschw.networks.luts import LutNetwork
 from oschw.records import Floats, Integers, Record
@@ -38,6 +38,8 @@ class Gated(Network):
     """Where the segment counter starts. It is chosen so that the end is cheap to recognise."""
     packing: tuple[Packing, ...] = ()
     """Empty if the table is plain."""
+    packed_ahead: bool = False
+    """The packing gives each duration a segment before its level, as a plain table does."""
     table_in_ram: bool = False
 
     @model_validator(mode="after")
@@ -50,6 +52,15 @@ class Gated(Network):
     @property
     def durations(self) -> Integers:
         return self.timing.lengths(self.choices)
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [module.shape for module in self.modules]
+
+    @property
+    def duration_ahead(self) -> bool:
+        """Whether the `duration` register holds the next segment's, ready for the timer."""
+        return self.packed_ahead or not self.packing
 
     @property
     def units(self) -> int:
@@ -80,12 +91,11 @@ class Gated(Network):
 
     def word(self, job: Job) -> dict[str, Register]:
         """The registers that the table fills."""
-        found = registers(self, job).items()
-        return {n: r for n, r in found if n.endswith(("level", "duration")) and r.width.bits}
+        return word_of(registers(self, job))
 
     def cells(self, job: Job) -> float:
         found = registers(self, job)
-        cells = cost.control_cells(self.timing, len(self.choices), job)
+        cells = cost.control_cells(self.timing, self.shapes, len(self.choices), job)
         for index, module in enumerate(self.modules):
             names = [f"{prefix_of(index, self)}x{k}" for k in range(module.shape.order)]
             cells += cost.module_cells(
@@ -94,14 +104,14 @@ class Gated(Network):
         if self.packing:
             return cells + sum(part.luts.cells for part in self.packing)
         storage: cost.Storage = "ram" if self.table_in_ram else "plain"
-        fields = self.word(job).values()
+        fields = word_of(found).values()
         return cells + sum(cost.table_cells(r.at_turns, r.width.bits, storage) for r in fields)
 
     def stored_bits(self, job: Job) -> int:
         return len(self.choices) * sum(field.width.bits for field in self.word(job).values())
 
     def describe(self, job: Job) -> list[str]:
-        timing, shapes = self.timing, [module.shape for module in self.modules]
+        timing, shapes = self.timing, self.shapes
         forms = {"an oscillator" if s.spring else _SPLINES[s.degree] for s in shapes}
         lengths = " or ".join(str(ticks * timing.tick) for ticks in timing.durations)
         lines = [

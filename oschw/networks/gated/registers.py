@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from oschw.networks.gated.module import run
+from oschw.networks.gated.timer import timer_of
 from oschw.records import Integers
 from oschw.spec import Job
 
@@ -52,15 +53,19 @@ def prefix_of(index: int, network: Gated) -> str:
 
 
 def registers(network: Gated, job: Job) -> dict[str, Register]:
-    """By their names in the HDL, but for the counters within a segment."""
+    """By their names in the HDL, but for the timers."""
     timing, durations = network.timing, network.durations
     lead, last_ticks = timing.lead(job), np.cumsum(durations) - 1
     turns = np.minimum((last_ticks + 1) * timing.tick - 1, last_ticks[-1] * timing.tick)
     addresses = network.first_segment + np.arange(len(durations))
     address_bits = max(int(addresses[-1]) - 1, 0).bit_length()
+    choices = network.choices
+    if network.duration_ahead:  # the last step is no segment for the timer, so its choice is idle
+        ahead = np.minimum(np.arange(len(choices)) + 1, len(choices) - 2)
+        choices = np.array(timer_of(timing).codes)[choices[ahead]]
     found = {
         "segment": _register(Width(address_bits, False), addresses[0], addresses),
-        "duration": _field(Width((len(timing.durations) - 1).bit_length(), False), network.choices),
+        "duration": _field(Width((len(timing.durations) - 1).bit_length(), False), choices),
     }
     sent = timing.sent(job)
     for index, module in enumerate(network.modules):
@@ -81,6 +86,11 @@ def registers(network: Gated, job: Job) -> dict[str, Register]:
             level = Width(widths[-1].bits - shape.odd, False)
         found[f"{prefix}level"] = _field(level, module.levels)
     return found
+
+
+def word_of(found: dict[str, Register]) -> dict[str, Register]:
+    """The registers that the table fills."""
+    return {n: r for n, r in found.items() if n.endswith(("level", "duration")) and r.width.bits}
 
 
 def _width(values: Integers, prefixed: bool = False) -> Width:

@@ -7,12 +7,14 @@ always a turn of the gates; what does not divide evenly is cut from the front of
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from oschw.networks.gated.module import Shape
 from oschw.records import Integers
 from oschw.spec import Job
 
@@ -40,6 +42,11 @@ class Timing:
     def near(self) -> int:
         """With strides, single steps follow a tick that ends this near the next sample."""
         return 2 << self.tick_bits
+
+    def needs_ticks(self, shapes: Iterable[Shape]) -> bool:
+        """Whether some register moves less often than x0, and more often than the gates."""
+        between = self.tick > 1 and self.durations != (1,)
+        return between and any(shape.degree > 1 for shape in shapes)
 
     def steps(self, job: Job) -> int:
         return len(job.channels) * self.slot - 1 if self.slot else job.samples
