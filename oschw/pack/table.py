@@ -17,7 +17,8 @@ _WORK_PER_BIT = 1e7  # at a budget of 1
 _WORK_PER_ATTEMPT = 1e6  # for what is done outside the searches
 _MOST_JOINED = 9  # LUTs that are searched at once
 _SHARING_BITS = 40  # what an output must tell the others, to earn the cell that lets them read it
-_SHORT_ROWS = 256
+_LONG_ROWS = 330
+_DRAFT = 0.02
 _MOST_SHRUNK = 24  # LUTs; the search of more cannot get all outputs right at once
 
 
@@ -45,8 +46,8 @@ class Packer:
         self.attempts = 2 * max(round(2 * math.sqrt(budget)), 1)
         self.allowance = budget * _WORK_PER_BIT * outputs.size
         # The searches on a short table soon find all there is, and a second pass pays better.
-        one_pass = 0.9 if budget <= 0.2 else min(len(self.rows) / _SHORT_ROWS * 0.7, 0.9)
-        self.work_per_bit = one_pass * budget * _WORK_PER_BIT / self.attempts
+        one_pass = max(budget * min(len(self.rows) / _LONG_ROWS, 1), min(budget, _DRAFT))
+        self.work_per_bit = 0.9 * one_pass * _WORK_PER_BIT / self.attempts
         self.information = mutual_information(outputs)
         self.rng = np.random.default_rng(seed)
         self.work = 0.0

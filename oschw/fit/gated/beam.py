@@ -10,41 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from oschw.fit.gated.steering import ONE
-from oschw.networks.gated import module
+from oschw.fit.gated.ways import WAYS, Course, Leg, Ways, add_way, confirm, propose, score, to_go
 from oschw.records import Floats, Integers
 
-tick = njit(inline="always")(module.tick)
 # The kernels allocate nothing, and counting references to their arrays would slow them.
 _kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
-
-ORDER, HELD, SHIFT0, SHIFT1, SPRING, ODD, LIMIT = range(7)
-"""The columns of `Course.shapes`. A level u has -limit <= u < limit."""
-PRICED = 32
-"""`prices` covers levels, and changes of level, from -PRICED up; larger ones are extrapolated."""
-SUNK = 0.25
-"""The weight of past error. It cannot end a path any more, but it keeps the mean error small."""
-WAYS = 4
-"""Levels tried from each state: the three nearest the best real one, and zero."""
-
-
-class Course(NamedTuple):
-    """What the beam must follow. Up to `seeds`, the first axis is the track."""
-
-    low: Integers
-    high: Integers
-    sums: Floats
-    gains: Floats
-    costs: Floats
-    shapes: Integers
-    prices: Floats
-    seeds: Integers
-    durations: Integers
-    duration_prices: Floats
-    steps: int
-    """In a tick."""
-    spacing: int
-    """Ticks between the places where the gates may turn."""
+_PROPOSAL = 3
+"""The work of proposing a track's ways, in steps of about ten nanoseconds."""
 
 
 class _Beam(NamedTuple):
@@ -57,11 +29,6 @@ class _Beam(NamedTuple):
     keys: Integers
     counts: Integers
     worst: Integers
-    ways: Integers
-    """(track, WAYS, 4): the states that the one in hand can reach, the best first."""
-    way_costs: Floats
-    """(track, WAYS, 2): what each costs, and its cost to go."""
-    way_counts: Integers
     parents: Integers
     choices: Integers
     levels: Integers
@@ -74,7 +41,7 @@ class Path(NamedTuple):
 
 
 def best_path(course: Course, width: int) -> tuple[Path | None, int]:
-    """The cheapest path, if any lives to the end, and the ticks that were simulated."""
+    """The cheapest path, if any lives to the end, and the work that it took."""
     tracks, places = len(course.low), course.gains.shape[1] + 1
     ring = int(course.durations[-1]) // course.spacing + 2
     beam = _Beam(
@@ -84,14 +51,16 @@ def best_path(course: Course, width: int) -> tuple[Path | None, int]:
         keys=np.zeros((ring, width), np.int64),
         counts=np.zeros(ring, np.int64),
         worst=np.zeros(ring, np.int64),
-        ways=np.zeros((tracks, WAYS, 4), np.int64),
-        way_costs=np.zeros((tracks, WAYS, 2)),
-        way_counts=np.zeros(tracks, np.int64),
         parents=np.empty((places, width), np.int32),
         choices=np.empty((places, width), np.int8),
         levels=np.empty((places, width, tracks), np.int64),
     )
-    work, reached = _sweep(course, beam)
+    ways = Ways(
+        np.zeros((tracks, WAYS, 4), np.int64),
+        np.zeros((tracks, WAYS, 2)),
+        np.zeros(tracks, np.int64),
+    )
+    work, reached = _sweep(course, beam, ways)
     if reached < places - 1:
         return None, work
     slot = int(beam.scores[reached % ring, : beam.counts[reached % ring]].argmin())
@@ -101,19 +70,19 @@ def best_path(course: Course, width: int) -> tuple[Path | None, int]:
 
 
 @_kernel
-def _sweep(course: Course, beam: _Beam) -> tuple[int, int]:
-    """Returns the ticks simulated, and the furthest place that a state reached."""
-    tracks, last, ring = len(course.low), course.gains.shape[1] - 1, len(beam.counts)
+def _sweep(course: Course, beam: _Beam, ways: Ways) -> tuple[int, int]:
+    """Returns the work done, and the furthest place that a state reached."""
+    last, ring = course.gains.shape[1] - 1, len(beam.counts)
     for seed in range(course.seeds.shape[1]):
-        for c in range(tracks):
+        for c in range(len(course.low)):
             x0, x1, x2 = (
                 course.seeds[c, seed, 0],
                 course.seeds[c, seed, 1],
                 course.seeds[c, seed, 2],
             )
-            _set_way(beam, c, 0, (x0, x1, x2, 0), 0.0, _to_go(course.costs, c, 0, x0, x1, x2))
-            beam.way_counts[c] = 1
-        _offer(beam, 0, 0.0, seed, 0)
+            ways.counts[c] = 0
+            add_way(ways, c, (x0, x1, x2, 0), 0.0, to_go(course.costs, c, 0, x0, x1, x2))
+        _offer(beam, ways, 0, 0.0, seed, 0)
     work = reached = 0
     for place in range(last + 1):
         if place > reached:
@@ -122,104 +91,79 @@ def _sweep(course: Course, beam: _Beam) -> tuple[int, int]:
             for choice in range(len(course.durations) if place < last else 1):
                 ticks = course.durations[choice] if place < last else 1
                 end = place + ticks // course.spacing if place < last else last + 1
-                alive = not place < last < end
-                for c in range(tracks):
-                    if alive:
-                        work += _find_ways(course, beam, c, place, parent, choice, ticks, end)
-                        alive = beam.way_counts[c] > 0
+                if place < last < end:
+                    break
+                alive, more = _extend(course, beam, ways, parent, Leg(place, choice, ticks, end))
+                work += more
                 if not alive:
                     break  # a longer segment would fare no better
-                spent = beam.spent[place % ring, parent] + course.duration_prices[choice]
-                work += _offer(beam, end, spent, parent, choice)
-                reached = max(reached, end)
+                reached = max(reached, end * (beam.counts[end % ring] > 0))
         beam.counts[place % ring] = 0
     return work, reached
 
 
 @njit(inline="always")
-def _find_ways(
-    course: Course, beam: _Beam, c: int, place: int, parent: int, choice: int, ticks: int, end: int
-) -> int:
-    """Play one segment of track c with each likely level, and keep those that stay in bounds."""
-    shapes, gains, sums, steps = course.shapes, course.gains, course.sums, course.steps
-    state, start = beam.states[place % len(beam.counts), parent, c], place * course.spacing
-    order, odd, limit = shapes[c, ORDER], shapes[c, ODD], shapes[c, LIMIT]
-    shift0, shift1, spring = shapes[c, SHIFT0], shapes[c, SHIFT1], shapes[c, SPRING]
-    ideal = gains[c, place, choice, ONE]
-    for k in range(3):
-        ideal += gains[c, place, choice, k] * state[k]
-    nearest = int(min(max(np.rint(ideal), -limit), limit - 1))
-    work = found = 0
-    for way in range(WAYS - (abs(nearest) < 2)):
-        level = nearest + way - 1 if way < 3 else 0
-        drive, x0, x1, x2 = (level << odd) + odd, state[0], state[1], state[2]
-        if not shapes[c, HELD]:
-            x1, x2, drive = x1 + drive * (order == 2), x2 + drive * (order == 3), 0
-        error, t, inside = 0.0, start, -limit <= level < limit
-        while inside and t < start + ticks:
-            value, slope, x0, x1, x2 = tick(x0, x1, x2, drive, order, steps, shift0, shift1, spring)
-            inside = _inside(course, c, t, value, slope)
-            v, s = float(value), float(slope)
-            error += v * (sums[c, t, 0] * v + 2 * (sums[c, t, 1] * s - sums[c, t, 3]))
-            error += s * (sums[c, t, 2] * s - 2 * sums[c, t, 4]) + sums[c, t, 5]
-            t += 1
-        work += t - start
-        if inside:
-            cost = _price(course.prices, c, 0, level) + _price(
-                course.prices, c, 1, level - state[3]
-            )
-            to_go = _to_go(course.costs, c, end, x0, x1, x2)
-            _set_way(beam, c, found, (x0, x1, x2, level), cost + SUNK * error, to_go)
-            found += 1
-    beam.way_counts[c] = found
-    return work
+def _extend(course: Course, beam: _Beam, ways: Ways, parent: int, leg: Leg) -> tuple[bool, int]:
+    """Offer the beam a state's ways through a segment. Gives whether any may live, and the work.
 
-
-@njit(inline="always")
-def _set_way(
-    beam: _Beam, c: int, way: int, state: tuple[int, ...], cost: float, to_go: float
-) -> None:
-    ways, costs = beam.ways, beam.way_costs
-    if way and cost + to_go < costs[c, 0, 0] + costs[c, 0, 1]:  # the best stays first
-        for k in range(4):
-            ways[c, way, k] = ways[c, 0, k]
-        costs[c, way, 0], costs[c, way, 1], way = costs[c, 0, 0], costs[c, 0, 1], 0
-    for k in range(4):
-        ways[c, way, k] = state[k]
-    costs[c, way, 0], costs[c, way, 1] = cost, to_go
+    Only a way that could enter the beam is played in full, which is where the time goes.
+    """
+    tracks, here, at = len(course.low), leg.place % len(beam.counts), leg.end % len(beam.counts)
+    spent = beam.spent[here, parent] + course.duration_prices[leg.choice]
+    full = beam.counts[at] == beam.scores.shape[1]
+    slack, work = beam.scores[at, beam.worst[at]] - spent if full else np.inf, 0
+    for c in range(tracks):
+        propose(course, ways, c, beam.states[here, parent, c], leg)
+        work += _PROPOSAL
+        if not ways.counts[c]:
+            return False, work
+        slack -= score(ways, c, 0)
+    for c in range(tracks):
+        if slack <= 0:
+            return True, work
+        hoped = score(ways, c, 0)
+        work += (
+            confirm(course, ways, c, beam.states[here, parent, c], leg, slack)
+            * (16 + course.steps)
+            // 16
+        )
+        if not ways.counts[c]:
+            return full, work
+        slack -= score(ways, c, 0) - hoped
+    return True, work + _offer(beam, ways, leg.end, spent, parent, leg.choice)
 
 
 @_kernel
-def _offer(beam: _Beam, place: int, spent: float, parent: int, choice: int) -> int:
+def _offer(beam: _Beam, ways: Ways, place: int, spent: float, parent: int, choice: int) -> int:
     """Offer the beam every track's best way, and each change of that in one track."""
-    ways, costs, tracks = beam.ways, beam.way_costs, len(beam.ways)
-    at, width, to_go, work = place % len(beam.counts), beam.scores.shape[1], 0.0, 0
+    states, costs, tracks = ways.states, ways.costs, len(ways.counts)
+    at, width, ahead, work = place % len(beam.counts), beam.scores.shape[1], 0.0, 0
     for c in range(tracks):
         spent += costs[c, 0, 0]
-        to_go += costs[c, 0, 1]
+        ahead += costs[c, 0, 1]
     for changed in range(tracks):
-        for way in range(min(changed, 1), beam.way_counts[changed]):
+        for way in range(min(changed, 1), ways.counts[changed]):
             cost = spent + costs[changed, way, 0] - costs[changed, 0, 0]
-            score = cost + to_go + costs[changed, way, 1] - costs[changed, 0, 1]
-            if beam.counts[at] == width and score >= beam.scores[at, beam.worst[at]]:
+            total = cost + ahead + costs[changed, way, 1] - costs[changed, 0, 1]
+            if beam.counts[at] == width and total >= beam.scores[at, beam.worst[at]]:
                 continue
             key, work = 0, work + 1 + width // 16
             for c in range(tracks):
                 for k in range(3):  # a hash, whose rare collision only loses a path
-                    key = (key + ways[c, way * (c == changed), k]) * 0x2545F4914F6CDD1D
-            slot = _admit(beam, at, score, key)
+                    key = (key + states[c, way * (c == changed), k]) * 0x2545F4914F6CDD1D
+            slot = _admit(beam, at, total, key)
             if slot >= 0:
                 beam.spent[at, slot] = cost
                 beam.parents[place, slot], beam.choices[place, slot] = parent, choice
                 for c in range(tracks):
                     for k in range(4):
-                        beam.states[at, slot, c, k] = ways[c, way * (c == changed), k]
+                        beam.states[at, slot, c, k] = states[c, way * (c == changed), k]
                     beam.levels[place, slot, c] = beam.states[at, slot, c, 3]
     return work
 
 
 @njit(inline="always")
-def _admit(beam: _Beam, at: int, score: float, key: int) -> int:
+def _admit(beam: _Beam, at: int, total: float, key: int) -> int:
     """The slot that a state takes, or -1. Of two equal states, the cheaper stays."""
     scores, count, width = beam.scores, beam.counts[at], beam.scores.shape[1]
     slot = count if count < width else beam.worst[at]
@@ -227,9 +171,9 @@ def _admit(beam: _Beam, at: int, score: float, key: int) -> int:
         if beam.keys[at, other] == key:
             slot = other
             break
-    if slot < count and scores[at, slot] <= score:
+    if slot < count and scores[at, slot] <= total:
         return -1
-    scores[at, slot], beam.keys[at, slot] = score, key
+    scores[at, slot], beam.keys[at, slot] = total, key
     beam.counts[at] = max(count, slot + 1)
     if beam.counts[at] == width:
         worst = 0
@@ -252,33 +196,3 @@ def _trace(course: Course, beam: _Beam, slot: int, trail: Integers) -> tuple[int
         slot = beam.parents[place, slot]
         place -= 1 if row == len(trail) - 1 else course.durations[trail[row, 0]] // course.spacing
     return row, beam.parents[0, slot]
-
-
-@njit(inline="always")
-def _inside(course: Course, c: int, t: int, value: int, slope: int) -> bool:
-    """Whether a tick's line keeps its bounds. Most that leave them have done so by its end."""
-    low, high, steps = course.low, course.high, course.steps
-    end, far = np.uint64((t + 1) * steps - 1), value + (steps - 1) * slope
-    signs = (far - low[c, end]) | (high[c, end] - far)
-    if signs >= 0:
-        for step in range(np.uint64(t * steps), end):
-            signs |= (value - low[c, step]) | (high[c, step] - value)
-            value += slope
-    return bool(signs >= 0)
-
-
-@njit(inline="always")
-def _to_go(costs: Floats, c: int, place: int, x0: int, x1: int, x2: int) -> float:
-    form, a, b, d = costs[c, place], float(x0), float(x1), float(x2)
-    return float(
-        a * (form[0, 0] * a + 2 * (form[0, 1] * b + form[0, ONE]))
-        + b * (form[1, 1] * b + 2 * (form[1, 2] * d + form[1, ONE]))
-        + d * (form[2, 2] * d + 2 * (form[0, 2] * a + form[2, ONE]))
-    )
-
-
-@njit(inline="always")
-def _price(prices: Floats, c: int, kind: int, level: int) -> float:
-    near = min(max(level, -PRICED), PRICED - 1)
-    beyond = np.log2(level / near) / 2 if level != near else 0.0
-    return float(prices[c, kind, near + PRICED] + beyond)

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 from numba import njit
 
-from oschw.fit.gated import beam, steering
-from oschw.fit.gated.beam import HELD, ODD, ORDER, SHIFT0, SHIFT1, SPRING, tick
+from oschw.fit.gated import steering
 from oschw.fit.gated.plans import FREE, Plan, Style
 from oschw.fit.gated.results import Fitted
 from oschw.fit.gated.tracks import Track
+from oschw.fit.gated.ways import HELD, ODD, ORDER, SHIFT0, SHIFT1, SPRING, Course, tick
 from oschw.networks.gated import Shape, Timing, cost
 from oschw.networks.gated.module import to_codes
 from oschw.networks.gated.registers import Width
@@ -27,7 +27,7 @@ def course_of(
     prices: list[Floats],
     duration_prices: Floats,
     seeds: int,
-) -> beam.Course | None:
+) -> Course | None:
     """None if some sample's tolerance lies wholly between two values of x0."""
     timing, rows = plan.timing, []
     durations, spacing = np.array(timing.durations), math.gcd(*timing.durations)
@@ -50,7 +50,7 @@ def course_of(
     by_track = (
         np.stack(column) if len(rows) > 1 else column[0][None] for column in zip(*rows, strict=True)
     )
-    return beam.Course._make((*by_track, durations, duration_prices, timing.tick, spacing))
+    return Course._make((*by_track, durations, duration_prices, timing.tick, spacing))
 
 
 def weigh(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from oschw.fit.gated.beam import PRICED
 from oschw.fit.gated.plans import Style
 from oschw.fit.gated.results import Fitted, Trial
+from oschw.fit.gated.ways import PRICED
 from oschw.networks.gated import Timing, cost
 from oschw.records import Floats, Integers
 
@@ -27,8 +27,8 @@ def level_prices(style: Style, before: Fitted | None, storage: cost.Storage) -> 
 
 def duration_prices(timing: Timing, parent: Trial | None, storage: cost.Storage) -> Floats:
     counts = np.full(len(timing.durations), 4.0)
-    if parent and len(parent.plan.timing.durations) == len(counts):
-        counts += np.bincount(parent.choices, minlength=len(counts))
+    if parent:
+        counts += parent.uses(timing)
     return np.log2(counts.sum() / counts) * (1.5 if storage == "packed" else 0.4)
 
 

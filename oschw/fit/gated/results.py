@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from oschw.fit.gated.plans import Plan, Style
-from oschw.networks.gated import cost
+from oschw.networks.gated import Timing, cost
 from oschw.records import Integers
 from oschw.spec import Job
 
@@ -34,3 +36,11 @@ class Trial:
     tracks: tuple[Fitted, ...]
     cost: float
     """Cells, raised where the core would be slow to simulate."""
+
+    def uses(self, timing: Timing) -> list[float]:
+        """How many segments have each duration of `timing`. A new one gets an even share."""
+        own = self.plan.timing
+        counts = np.bincount(self.choices, minlength=len(own.durations)).tolist()
+        seen = {own.tick * ticks: count for ticks, count in zip(own.durations, counts, strict=True)}
+        usual = len(self.choices) / len(timing.durations)
+        return [seen.get(timing.tick * ticks, usual) for ticks in timing.durations]

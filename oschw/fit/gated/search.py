@@ -8,13 +8,15 @@ from random import Random
 
 import numpy as np
 
-from oschw.fit.gated.plans import FORMS, Plan, Style, mutate, timing_of
+from oschw.fit.gated.mutation import mutate
+from oschw.fit.gated.plans import FORMS, Plan, Style, timing_of
 from oschw.fit.gated.results import Problem, Trial
 from oschw.fit.gated.trial import Bench
 from oschw.networks.gated import Timing
 from oschw.parallel import parallel_map
+from oschw.spec import Job
 
-BATCH = 24
+BATCH = 16
 """Plans tried at once. It is fixed, so that the result does not depend on the CPUs."""
 NARROW = 6
 _DURATION_SETS = (
@@ -31,6 +33,7 @@ class Search:
         self.problem, self.job = problem, problem.job
         self.trials: list[Trial] = []
         self.work = 0
+        self.slowness = [_slowness(self.job, channel) for channel in problem.live]
         self.random = Random(0)
         self.tried: set[tuple[Plan, int]] = set()
 
@@ -70,10 +73,7 @@ class Search:
             parent = family[int(self.random.expovariate(0.3)) % len(family)]
             plan = parent.plan
             if (plan, width) in self.tried:
-                slowness = [self._slowness(c) for c in self.problem.live[: len(plan.styles)]]
-                plan = mutate(
-                    plan, self.job, [t.level_bits for t in parent.tracks], slowness, self.random
-                )
+                plan = mutate(parent, self.job, self.slowness, self.random)
             if (plan, width) not in self.tried:
                 break
         self.tried.add((plan, width))
@@ -152,8 +152,8 @@ class Search:
         """Modules that oscillate as the target does may need their levels less often."""
         timing = trial.plan.timing
         styles = tuple(
-            replace(style.regrained(-stretch.bit_length()), slowness=self._slowness(channel))
-            for style, channel in zip(trial.plan.styles, self.problem.live, strict=True)
+            replace(style.regrained(-stretch.bit_length()), slowness=slowness)
+            for style, slowness in zip(trial.plan.styles, self.slowness, strict=True)
         )
         return bench.attempt(Plan(Timing(timing.tick, (timing.durations[0] * stretch,)), styles))
 
@@ -162,12 +162,11 @@ class Search:
         spans = np.ptp(self.job.codes, axis=0) / self.job.tolerances
         return float(2.5 * np.log2(1 + spans).sum())
 
-    def _slowness(self, channel: int) -> int:
-        """That of the oscillator whose slope is to its swing as the channel's is."""
-        codes = self.job.codes[: 1 << 14, channel]
-        return round(
-            math.log2((np.square(codes).sum() + 1) / (np.square(np.diff(codes)).sum() + 1))
-        )
+
+def _slowness(job: Job, channel: int) -> int:
+    """That of the oscillator whose slope is to its swing as the channel's is."""
+    codes = job.codes[: 1 << 14, channel]
+    return round(math.log2((np.square(codes).sum() + 1) / (np.square(np.diff(codes)).sum() + 1)))
 
 
 def _attempt(plan: Plan, parent: Trial, bench: Bench) -> Trial | None:

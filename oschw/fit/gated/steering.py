@@ -67,32 +67,31 @@ def steer(
     """
     last = len(ahead) - 1
     gains, costs = np.zeros((last + 1, len(durations), 5)), np.zeros((last + 2, 5, 5))
-    form, opened, scratch = np.empty((5, 5)), np.empty((5, 5)), np.empty((5, 5))
-    for end in range(last + 1, 0, -1):
-        if end <= last and not ahead[end]:
+    lines, maps = _responses(model, durations[-1], spacing)
+    form, whole = np.empty((5, 5)), np.empty((5, 5))
+    for place in range(last, -1, -1):
+        if not ahead[place]:
             continue
-        closing = end > last
-        end_tick = last * spacing + 1 if closing else end * spacing
-        for i in range(5):
-            for j in range(5):
-                form[i, j] = costs[end, i, j]
-        choice = 0
-        for ticks in range(1, 2 if closing else min(durations[-1], end_tick) + 1):
-            t = end_tick - ticks
-            _pull_back(form, model, 0, scratch, form)
-            _add_error(form, model, sums, t)
-            allowed = closing or ticks == durations[choice]
-            if t % spacing or not (allowed or ahead[t // spacing] == ticks):
+        form[:] = 0.0
+        form[LEVEL, LEVEL], choice = effort, 0
+        for ticks in range(1, min(durations[-1], max((last - place) * spacing, 1)) + 1):
+            # A gain needs only the level's row of the form.
+            first, stop = (0, 5) if ticks <= ahead[place] else (LEVEL, LEVEL + 1)
+            _add_error(form, first, stop, lines, ticks - 1, sums, place * spacing + ticks - 1)
+            allowed, usual = place == last or ticks == durations[choice], ticks == ahead[place]
+            if not (allowed or usual):
                 continue
-            place = t // spacing
-            _pull_back(form, model, 5, scratch, opened)
-            opened[LEVEL, LEVEL] += effort
+            span = ticks // spacing * (place < last)  # nothing follows the last place
+            for i in range(0 if usual else LEVEL, 5 if usual else LEVEL + 1):
+                _add_row_to_go(
+                    whole, form, i, costs, place + span if span else last + 1, maps, span
+                )
             if allowed:
                 for i in range(5):
-                    gains[place, choice, i] = -opened[LEVEL, i] / opened[LEVEL, LEVEL]
+                    gains[place, choice, i] = -whole[LEVEL, i] / whole[LEVEL, LEVEL]
                 choice += 1
-            if ahead[place] == ticks:
-                _minimize(opened, LEVEL, costs[place])
+            if usual:
+                _minimize(whole, LEVEL, costs[place])
     return gains, costs
 
 
@@ -123,39 +122,57 @@ def seed_states(cost: Floats, order: int, count: int, spread: float, salt: int) 
 
 
 @njit(cache=True, nogil=True)
-def _pull_back(form: Floats, model: Floats, row: int, scratch: Floats, out: Floats) -> None:
-    """out = M' form M, for the matrix M at `row` of the model."""
-    for i in range(5):
-        for j in range(5):
-            total = 0.0
-            for k in range(5):
-                total += form[i, k] * model[row + k, j]
-            scratch[i, j] = total
-    for i in range(5):
-        for j in range(i, 5):
-            total = 0.0
-            for k in range(5):
-                total += model[row + k, i] * scratch[k, j]
-            out[i, j] = out[j, i] = total
+def _responses(model: Floats, ticks: int, spacing: int) -> tuple[Floats, Floats]:
+    """From z as a segment starts: x0 and its slope on each tick, and z at each later place."""
+    lines, maps = np.zeros((ticks, 2, 5)), np.zeros((ticks // spacing + 1, 5, 5))
+    now = model[5:10].copy()
+    for t in range(ticks):
+        before, now = now, np.zeros((5, 5))
+        for k in range(5):
+            for j in range(5):
+                for i in range(2):
+                    lines[t, i, j] += model[10 + i, k] * before[k, j]
+                for i in range(5):
+                    now[i, j] += model[i, k] * before[k, j]
+                    maps[(t + spacing) // spacing, i, j] = now[i, j]
+    return lines, maps
 
 
-@njit(cache=True, nogil=True)
-def _add_error(form: Floats, model: Floats, sums: Floats, t: int) -> None:
-    for i in range(5):
-        x0, slope = model[10, i], model[11, i]
+@njit(inline="always")
+def _add_error(
+    form: Floats, first: int, stop: int, lines: Floats, line: int, sums: Floats, t: int
+) -> None:
+    """Add the squared error of tick t to some rows of `form`."""
+    for i in range(first, stop):
+        x0, slope = lines[line, 0, i], lines[line, 1, i]
         by_x0, by_slope = sums[t, 0] * x0 + sums[t, 1] * slope, sums[t, 1] * x0 + sums[t, 2] * slope
+        if i == ONE:
+            by_x0, by_slope = by_x0 - sums[t, 3], by_slope - sums[t, 4]
         for j in range(5):
-            form[i, j] += by_x0 * model[10, j] + by_slope * model[11, j]
-        linear = sums[t, 3] * x0 + sums[t, 4] * slope
-        form[i, ONE] -= linear
-        form[ONE, i] -= linear
-    form[ONE, ONE] = 0.0  # the same for every state
+            form[i, j] += by_x0 * lines[line, 0, j] + by_slope * lines[line, 1, j]
+        form[i, ONE] -= sums[t, 3] * x0 + sums[t, 4] * slope
+
+
+@njit(inline="always")
+def _add_row_to_go(
+    out: Floats, form: Floats, i: int, costs: Floats, end: int, maps: Floats, span: int
+) -> None:
+    """Row i of out = form + M' costs[end] M, where M is maps[span]."""
+    for j in range(5):
+        out[i, j] = form[i, j]
+    for k in range(5):
+        weight = 0.0
+        for m in range(5):
+            weight += maps[span, m, i] * costs[end, m, k]
+        for j in range(5):
+            out[i, j] += weight * maps[span, k, j]
 
 
 @njit(cache=True, nogil=True)
 def _minimize(form: Floats, k: int, out: Floats) -> None:
     """The form that is left when z[k] takes its best value."""
     for i in range(5):
-        share = form[i, k] / form[k, k]
-        for j in range(5):
-            out[i, j] = 0.0 if k in (i, j) else form[i, j] - share * form[k, j]
+        share = form[k, i] / form[k, k]
+        for j in range(i, 5):
+            out[i, j] = out[j, i] = 0.0 if k in (i, j) else form[i, j] - share * form[k, j]
+    out[ONE, ONE] = 0.0  # the same for every state

@@ -56,8 +56,7 @@ class Bench:
             tracks += found[1]
         shapes = [track.style.shape(timing) for track in tracks]
         cells = cost.control_cells(timing, shapes, len(choices), job) + sum(t.cells for t in tracks)
-        choice_bits = (len(timing.durations) - 1).bit_length()
-        cells += cost.table_cells(choices, choice_bits, self.problem.storage, levels=False)
+        cells += cost.table_cells(choices, timing.choice_bits, self.problem.storage, levels=False)
         plan = replace(plan, styles=tuple(track.style for track in tracks))
         return Trial(plan, choices, tuple(tracks), cells * _delay_factor(timing, len(choices), job))
 
@@ -79,9 +78,9 @@ class Bench:
         )
         if course is None:
             return None
-        path, ticks = best_path(course, self.width)
-        self.work += ticks * (16 + timing.tick) // 16
-        self.work += 8 * len(group) * course.gains.shape[1] * timing.durations[-1]  # the steering
+        path, work = best_path(course, self.width)
+        self.work += work
+        self.work += 2 * len(group) * course.gains.shape[1] * timing.durations[-1]  # the steering
         if path is None:
             return None
         self.work += pass_over_steps

@@ -65,7 +65,7 @@ def registers(network: Gated, job: Job) -> dict[str, Register]:
         choices = np.array(timer_of(timing).codes)[choices[ahead]]
     found = {
         "segment": _register(Width(address_bits, False), addresses[0], addresses),
-        "duration": _field(Width((len(timing.durations) - 1).bit_length(), False), choices),
+        "duration": _field(Width(timing.choice_bits, False), choices),
     }
     sent = timing.sent(job)
     for index, module in enumerate(network.modules):

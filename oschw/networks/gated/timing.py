@@ -39,6 +39,10 @@ class Timing:
         return (self.tick - 1).bit_length()
 
     @property
+    def choice_bits(self) -> int:
+        return (len(self.durations) - 1).bit_length()
+
+    @property
     def near(self) -> int:
         """With strides, single steps follow a tick that ends this near the next sample."""
         return 2 << self.tick_bits
