@@ -13,6 +13,7 @@ from oschw.fit.gated.prices import duration_prices, level_prices
 from oschw.fit.gated.results import Fitted, Problem, Trial
 from oschw.fit.gated.tracks import Track
 from oschw.networks.gated import Timing, cost
+from oschw.networks.gated.timer import can_heal
 from oschw.records import Integers
 from oschw.spec import Job
 
@@ -53,9 +54,9 @@ class Bench:
                 return None
             choices = found[0]
             tracks += found[1]
-        cells = cost.control_cells(timing, len(choices), job) + sum(t.cells for t in tracks)
-        choice_bits = (len(timing.durations) - 1).bit_length()
-        cells += cost.table_cells(choices, choice_bits, self.problem.storage, levels=False)
+        shapes = [track.style.shape(timing) for track in tracks]
+        cells = cost.control_cells(timing, shapes, len(choices), job) + sum(t.cells for t in tracks)
+        cells += cost.table_cells(choices, timing.choice_bits, self.problem.storage, levels=False)
         plan = replace(plan, styles=tuple(track.style for track in tracks))
         return Trial(plan, choices, tuple(tracks), cells * _delay_factor(timing, len(choices), job))
 
@@ -77,9 +78,9 @@ class Bench:
         )
         if course is None:
             return None
-        path, ticks = best_path(course, self.width)
-        self.work += ticks * (16 + timing.tick) // 16
-        self.work += 8 * len(group) * course.gains.shape[1] * timing.durations[-1]  # the steering
+        path, work = best_path(course, self.width)
+        self.work += work
+        self.work += 2 * len(group) * course.gains.shape[1] * timing.durations[-1]  # the steering
         if path is None:
             return None
         self.work += pass_over_steps
@@ -115,6 +116,7 @@ def _buildable(timing: Timing, tracks: int, job: Job) -> bool:
         and timing.clocks(job) <= job.clocks_per_sample
         and timing.tick * longest <= max(timing.steps(job) - 1, 1)
         and ticks <= longest * MAX_SEGMENTS
+        and can_heal(timing, job)
     )
 
 
