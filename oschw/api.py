@@ -21,6 +21,7 @@ from oschw.networks import Network
 from oschw.networks.design import FILE_NAME, Design
 from oschw.options import Options, command_line, parse
 from oschw.options.job import JobOptions
+from oschw.pack.heats import smallest_packed
 from oschw.planning import plan
 from oschw.planning.stages import plan_staged
 from oschw.progress import log, status
@@ -70,7 +71,8 @@ class Request:
     """Whether the command names its sources, and so can be run."""
 
     def fit(self) -> Design:
-        job, network = self.job, fit_network(self.job.network_job, self.options)
+        job = self.job
+        network = fit_network(job.network_job, self.options, smallest_packed)
         if job.beats > 1 and not (network.serial or job.inner or self.stage or self.options.beat):
             log.info("The channels go out in turn; with --beat all the core would be smaller.")
         return Design(

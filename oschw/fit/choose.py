@@ -1,6 +1,7 @@
 """Fit the networks that could win, and take the smallest."""
 
 import math
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from types import ModuleType
 
@@ -10,19 +11,25 @@ from oschw.options.fit import FitOptions
 from oschw.progress import log, status
 from oschw.spec import Job
 
+Finish = Callable[[Iterator[Network], Job, FitOptions], Network]
+"""Makes the final network of one fitter's candidates. Networks are compared after it."""
+
 
 def fitter_of(kind: str) -> ModuleType:
-    """It has `fit`, and `estimate`: a quick and hopeful count of cells."""
+    """It has `candidates`, best first, and `estimate`: a quick and hopeful count of cells."""
     return import_module(f"oschw.fit.{kind}")
 
 
-def fit_network(job: Job, options: FitOptions) -> Network:
+def fit_network(job: Job, options: FitOptions, finish: Finish) -> Network:
     kinds = _allowed(options)
     fitters = {kind: fitter_of(kind) for kind in kinds}
+
+    def fit(kind: str) -> Network:
+        status(f"Fitting the {kind} network")
+        return finish(fitters[kind].candidates(job, options), job, options)
+
     if len(kinds) == 1:
-        status(f"Fitting the {kinds[0]} network")
-        only: Network = fitters[kinds[0]].fit(job, options)
-        return only
+        return fit(kinds[0])
 
     status("Estimating the size of each network")
     estimates = {kind: fitter.estimate(job, options) for kind, fitter in fitters.items()}
@@ -34,9 +41,8 @@ def fit_network(job: Job, options: FitOptions) -> Network:
         elif best and estimates[kind] >= least:
             verdicts[kind] = f"would need about {estimates[kind]:.0f} or more"
         else:
-            status(f"Fitting the {kind} network")
             try:
-                network = fitters[kind].fit(job, options)
+                network = fit(kind)
             except UnmetError as error:
                 verdicts[kind] = "did not meet the job"
                 failures.append(error)

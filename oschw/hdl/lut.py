@@ -14,7 +14,7 @@ _MODULE = """
 // One LUT. Kept as a module, so that synthesis does not undo the packing.
 // verilator lint_off DECLFILENAME
 (* keep_hierarchy *)
-module {name} #(parameter [15:0] TABLE = 16'h0000) (output out, input [3:0] index);
+module {name} #(parameter [15:0] TABLE = 16'h0000) (output wire out, input wire [3:0] index);
     assign out = TABLE[index];
 endmodule
 // verilator lint_on DECLFILENAME

@@ -93,7 +93,7 @@ def begin(moves: Moves, lut: int, state: int) -> tuple[int, int]:
 
 
 @njit(inline="always")
-def add_pull(moves: Moves, first: int, row: int, entry: int, pull: int) -> None:
+def add_pull(moves: Moves, first: int, row: int | np.uint32, entry: int, pull: int) -> None:
     moves.pulls[entry] += pull
     store(moves.sums, entry, 0, load(moves.sums, entry, 0) + load(moves.signs, row, first) * pull)
 

@@ -54,7 +54,7 @@ def shrunk(circuit: Circuit, depth: int, rng: np.random.Generator) -> tuple[Circ
     allowed = readable & (levels < levels[inputs:, None])
     moves = new_moves(luts, values[: len(order)], allowed, _TOLL * levels, _TEMPERATURE, rng)
     exact, steps = repair(arrays, moves, _STEPS_PER_LUT * len(luts), int(rng.integers(1 << 62)))
-    work = (steps + 2000) * (200 + 2 * real.shape[1])
+    work = (steps + 2000) * (300 + 4 * real.shape[1])
     if not exact:
         return None, work
     smaller, signals = Circuit(circuit.values[:inputs].T), list(range(inputs))

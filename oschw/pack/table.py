@@ -19,7 +19,7 @@ _MOST_JOINED = 9  # LUTs that are searched at once
 _SHARING_BITS = 40  # what an output must tell the others, to earn the cell that lets them read it
 _LONG_ROWS = 330
 _DRAFT = 0.02
-_MOST_SHRUNK = 24  # LUTs; the search of more cannot get all outputs right at once
+_MOST_SHRUNK = 22  # LUTs; the search of more cannot get all outputs right at once
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@
 // beat of a period. A sample takes one clock. For the file's duration, take samples at 50kHz.
 // Reset is synchronous and active high.
 //
-// A gated network (Baldi and Hornik, Eq. 3): gates choose a level for each of 60 segments of 2 or
-// 6 or 10 or 12 or 14 or 16 or 18 or 24 samples, and the levels drive a linear spline.
-// Its table holds 1,098 bits; a table of every sample would hold 36,000.
-// The table is packed into 28 LUTs. Build with --plain for a readable one.
+// A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 48 segments of 4 or 6 or 8
+// or 14 or 20 or 22 or 24 or 30 samples, and the levels drive a linear spline.
+// Its table holds 980 bits; a table of every sample would hold 36,000.
+// The table is packed into 26 LUTs. Build with --plain for a readable one.
 //
 // value = code * scale + offset
 //
 // channel  scale            offset  tolerance  worst error          name
-// 0        0.0004672401172  0       0.003811   0.003675 (7.87 LSB)  "u"
-// 1        0.0004672401172  0       0.003811   0.003782 (8.09 LSB)  "v"
-// 2        0.0004672401172  0       0.003811   0.003742 (8.01 LSB)  "w"
+// 0        0.0004672401172  0       0.003811   0.003795 (8.12 LSB)  "u"
+// 1        0.0004672401172  0       0.003811   0.003795 (8.12 LSB)  "v"
+// 2        0.0004672401172  0       0.003811   0.003759 (8.04 LSB)  "w"
 //
 // Made by oschw 0.1.0 and MyHDL. Use it on any terms. To remake it:
 // $ oschw build examples/motor.csv --tolerance 0.2% --bits 12
@@ -34,33 +34,36 @@ wire signed [11:0] out0;
 wire signed [11:0] out1;
 wire signed [11:0] out2;
 wire advance;
-wire tick;
 wire turn;
 reg [5:0] segment;
 reg [2:0] duration;
 reg signed [10:0] ch0_x0;
 reg signed [4:0] ch0_level;
-reg signed [10:0] ch1_x0;
-reg signed [4:0] ch1_level;
-reg signed [10:0] ch2_x0;
-reg signed [4:0] ch2_level;
-wire closing;
-reg [0:0] phase;
-reg [3:0] timer;
-wire due;
-reg [3:0] timer_limit;
-wire signed [10:0] ch0_x0_add;
-wire signed [10:0] ch1_x0_add;
-wire signed [10:0] ch2_x0_add;
+reg signed [11:0] ch1_x0;
+reg signed [5:0] ch1_level;
+reg signed [11:0] ch2_x0;
+reg signed [5:0] ch2_level;
 wire [2:0] duration_next;
 wire signed [4:0] ch0_level_next;
-wire signed [4:0] ch1_level_next;
-wire signed [4:0] ch2_level_next;
+wire signed [5:0] ch1_level_next;
+wire signed [5:0] ch2_level_next;
+wire closing;
+reg [4:0] timer;
+reg [4:0] timer_start;
+wire due;
+wire [4:0] timer_next;
+reg [4:0] timer_loads;
+wire [4:0] timer_plus;
+wire signed [10:0] ch0_x0_add;
+wire signed [11:0] ch1_x0_add;
+wire signed [11:0] ch2_x0_add;
 wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
-     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27;
+     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25;
 wire [3:0] ch0_level_next_part0;
 wire [3:0] ch1_level_next_part0;
+wire [1:0] ch1_level_next_part1;
 wire [3:0] ch2_level_next_part0;
+wire [1:0] ch2_level_next_part1;
 wire [15:0] lane0;
 wire [15:0] lane1;
 wire [15:0] lane2;
@@ -78,7 +81,7 @@ end
 always @(posedge clk) begin: segment_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            segment <= 0;
+            segment <= 1;
         end else begin
             // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
             segment <= (segment + {4'h0, segment[0], 1'b0}) ^ 1;
@@ -86,53 +89,51 @@ always @(posedge clk) begin: segment_logic
     end
 end
 
-// Segment 59 is the last.
-assign closing = (segment & 6'h3b) == 6'h3b;
+// Segment 48 is the last.
+assign closing = (segment & 6'h30) == 6'h30;
 
-// The step within a tick.
-always @(posedge clk) begin: phase_logic
-    if (advance) begin
-        if (m_axis_tlast) begin
-            phase <= 1;
-        end else begin
-            phase <= phase + 1;
-        end
-    end
-end
-
-// A tick comes once in 2 steps, and with the seeds.
-assign tick = advance && (m_axis_tlast || (phase == 1));
-
-// The tick within a segment.
-always @(posedge clk) begin: timer_logic
-    if (tick) begin
-        if (turn) begin
-            timer <= 0;
-        end else begin
-            // Plus one: with bit 0 as an operand, no cell is spent on feeding the carry chain.
-            timer <= (timer + {2'h0, timer[0], 1'b0}) ^ 1;
-        end
-    end
-end
-
-// The last tick of a segment of each duration.
-always @(duration) begin: timer_limit_logic
+// The longer the next segment, the lower the timer starts.
+always @(duration) begin: timer_start_logic
     case (duration)
-        0: timer_limit = 0;
-        1: timer_limit = 2;
-        2: timer_limit = 4;
-        3: timer_limit = 5;
-        4: timer_limit = 6;
-        5: timer_limit = 7;
-        6: timer_limit = 8;
-        default: timer_limit = 11;
+        0: timer_start = 26;
+        1: timer_start = 24;
+        2: timer_start = 22;
+        3: timer_start = 16;
+        4: timer_start = 10;
+        5: timer_start = 8;
+        6: timer_start = 6;
+        default: timer_start = 0;
     endcase
 end
 
-assign due = (timer & timer_limit) == timer_limit;
+// All ones when timer starts again.
+always @(turn) begin: timer_loads_logic
+    if (turn) begin
+        timer_loads = 31;
+    end else begin
+        timer_loads = 0;
+    end
+end
 
-// The gates turn to the next segment on the last tick of this one.
-assign turn = tick && (m_axis_tlast || due);
+// Plus one, unless it starts again: so a bit and its load are one cell.
+assign timer_plus = timer + {timer_loads[4:1], advance};
+assign timer_next = (timer_start & timer_loads) | (timer_plus & (~timer_loads));
+
+// It counts steps, and a segment ends at 29.
+always @(posedge clk) begin: timer_logic
+    if (advance) begin
+        if (m_axis_tlast) begin
+            timer <= 5'd1;
+        end else begin
+            timer <= timer_next;
+        end
+    end
+end
+
+assign due = (timer & 5'h1d) == 5'h1d;
+
+// The gates turn to the next segment at the end of this one.
+assign turn = advance && (m_axis_tlast || due);
 
 // High on the last step. It loads the seeds next, which ends any drift or upset.
 always @(posedge clk) begin: m_axis_tlast_logic
@@ -163,38 +164,38 @@ assign out0 = {ch0_x0, 1'h0};
 
 // ---- Module of ch1 ----
 // On each step, ch1_x0 adds the level.
-assign ch1_x0_add = {{6{ch1_level[4]}}, ch1_level};
+assign ch1_x0_add = {{6{ch1_level[5]}}, ch1_level};
 
 always @(posedge clk) begin: ch1_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
-            ch1_x0 <= -11'sd1019;
+            ch1_x0 <= -12'sd2039;
         end else begin
             ch1_x0 <= ch1_x0 + ch1_x0_add;
         end
     end
 end
 
-assign out1 = {ch1_x0, 1'h0};
+assign out1 = ch1_x0[11:0];
 
 // ---- Module of ch2 ----
 // On each step, ch2_x0 adds the level.
-assign ch2_x0_add = {{6{ch2_level[4]}}, ch2_level};
+assign ch2_x0_add = {{6{ch2_level[5]}}, ch2_level};
 
 always @(posedge clk) begin: ch2_x0_logic
     if (advance) begin
         if (m_axis_tlast) begin
-            ch2_x0 <= 11'sd1020;
+            ch2_x0 <= 12'sd2039;
         end else begin
             ch2_x0 <= ch2_x0 + ch2_x0_add;
         end
     end
 end
 
-assign out2 = {ch2_x0, 1'h0};
+assign out2 = ch2_x0[11:0];
 
 // ---- Table ----
-// The duration of this segment.
+// The duration of the next segment.
 always @(posedge clk) begin: duration_logic
     if (turn) begin
         if (m_axis_tlast) begin
@@ -220,7 +221,7 @@ end
 always @(posedge clk) begin: ch1_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            ch1_level <= 5'sd0;
+            ch1_level <= 6'sd1;
         end else begin
             ch1_level <= ch1_level_next;
         end
@@ -231,7 +232,7 @@ end
 always @(posedge clk) begin: ch2_level_logic
     if (turn) begin
         if (m_axis_tlast) begin
-            ch2_level <= 5'sd0;
+            ch2_level <= -6'sd1;
         end else begin
             ch2_level <= ch2_level_next;
         end
@@ -241,42 +242,42 @@ end
 // ---- Packed table ----
 // These LUTs give the next segment's word. They are right only as the gates turn, which leaves
 // them free to read any state beside the segment counter. Build with --plain for a readable table.
-motor_lut #(16'h7c0b) lut0_cell (lut0, {ch2_x0[1], ch1_x0[6], ch2_level[0], segment[0]});
-motor_lut #(16'hdc40) lut1_cell (lut1, {lut0, ch2_x0[3], ch2_level[4], segment[0]});
-motor_lut #(16'h2f05) lut2_cell (lut2, {lut0, ch0_x0[10], ch0_level[3], segment[4]});
-motor_lut #(16'h5172) lut3_cell (lut3, {ch2_x0[10], ch1_x0[3], ch0_x0[7], ch2_level[3]});
-motor_lut #(16'hab2a) lut4_cell (lut4, {lut3, ch2_x0[7], ch1_x0[2], ch1_level[4]});
-motor_lut #(16'hfc84) lut5_cell (lut5, {lut3, ch1_x0[7], ch1_level[4], ch0_level[0]});
-motor_lut #(16'he14b) lut6_cell (lut6, {ch1_x0[5], ch0_x0[8], ch0_x0[1], ch0_level[0]});
-motor_lut #(16'h9f41) lut7_cell (lut7, {lut6, ch2_x0[5], ch1_x0[7], duration[1]});
-motor_lut #(16'hae7a) lut8_cell (lut8, {ch0_x0[7], ch0_x0[4], ch2_level[1], ch1_level[1]});
-motor_lut #(16'hc93b) lut9_cell (lut9, {lut8, ch2_x0[10], ch2_x0[1], ch1_x0[5]});
-motor_lut #(16'hd381) lut10_cell (lut10, {lut6, ch2_x0[2], ch1_x0[7], segment[1]});
-motor_lut #(16'hff96) lut11_cell (lut11, {lut10, ch2_x0[8], ch2_x0[7], ch1_level[0]});
-motor_lut #(16'hdb24) lut12_cell (lut12, {lut10, ch2_x0[7], ch2_x0[3], ch1_x0[7]});
-motor_lut #(16'ha3d0) lut13_cell (lut13, {ch1_x0[10], ch2_level[1], ch2_level[0], duration[1]});
-motor_lut #(16'h714d) lut14_cell (lut14, {lut13, ch0_x0[7], ch0_x0[5], ch0_level[0]});
-motor_lut #(16'h7a66) lut15_cell (lut15, {lut3, ch2_x0[7], ch0_x0[5], ch1_level[2]});
-motor_lut #(16'h91ed) lut16_cell (lut16, {lut15, ch1_level[0], ch0_level[0], segment[0]});
-motor_lut #(16'h7950) lut17_cell (lut17, {ch1_x0[2], ch0_x0[9], ch0_x0[4], segment[5]});
-motor_lut #(16'hfe50) lut18_cell (lut18, {lut17, ch1_x0[6], ch1_x0[4], ch0_level[2]});
-motor_lut #(16'h75cc) lut19_cell (lut19, {ch1_x0[7], ch0_x0[10], ch0_level[1], ch0_level[0]});
-motor_lut #(16'h37f5) lut20_cell (lut20, {lut19, ch2_level[0], ch1_level[0], segment[3]});
-motor_lut #(16'hd006) lut21_cell (lut21, {lut19, ch0_level[3], duration[2], segment[0]});
-motor_lut #(16'h185a) lut22_cell (lut22, {lut19, ch2_x0[7], ch1_x0[4], ch2_level[3]});
-motor_lut #(16'h8a96) lut23_cell (lut23, {lut22, ch2_x0[10], ch1_x0[10], ch2_level[3]});
-motor_lut #(16'hd0aa) lut24_cell (lut24, {lut22, lut13, ch2_x0[5], ch2_level[3]});
-motor_lut #(16'ha960) lut25_cell (lut25, {ch2_x0[10], ch0_x0[7], ch2_level[4], ch2_level[1]});
-motor_lut #(16'ha6a9) lut26_cell (lut26, {lut25, lut19, lut3, ch0_level[2]});
-motor_lut #(16'h2c8f) lut27_cell (lut27, {lut22, lut25, lut17, ch2_x0[5]});
+motor_lut #(16'h1308) lut0_cell (lut0, {ch1_x0[11], ch0_x0[10], segment[4], segment[2]});
+motor_lut #(16'h2d02) lut1_cell (lut1, {ch1_x0[11], ch1_level[4], ch0_level[3], segment[2]});
+motor_lut #(16'hcd8c) lut2_cell (lut2, {ch1_x0[8], ch0_x0[4], ch1_level[3], ch0_level[1]});
+motor_lut #(16'h2cea) lut3_cell (lut3, {ch1_x0[10], ch1_level[4], ch1_level[2], duration[2]});
+motor_lut #(16'hc342) lut4_cell (lut4, {lut3, ch0_x0[10], segment[2], segment[0]});
+motor_lut #(16'hcaa5) lut5_cell (lut5, {lut3, ch1_x0[9], ch2_level[1], ch1_level[0]});
+motor_lut #(16'ha2eb) lut6_cell (lut6, {lut3, ch2_x0[9], ch0_x0[4], ch1_level[3]});
+motor_lut #(16'haa51) lut7_cell (lut7, {ch2_x0[11], ch2_level[5], ch0_level[3], segment[2]});
+motor_lut #(16'hf261) lut8_cell (lut8, {ch1_x0[4], ch0_x0[2], duration[1], segment[0]});
+motor_lut #(16'h73b1) lut9_cell (lut9, {lut8, ch0_x0[2], ch0_level[1], segment[3]});
+motor_lut #(16'hf29e) lut10_cell (lut10, {lut8, ch2_x0[10], ch1_x0[7], ch0_x0[2]});
+motor_lut #(16'h5d90) lut11_cell (lut11, {ch1_x0[2], ch0_x0[8], ch0_level[2], duration[0]});
+motor_lut #(16'h22e1) lut12_cell (lut12, {lut11, ch1_x0[9], ch1_x0[4], ch2_level[1]});
+motor_lut #(16'hccbd) lut13_cell (lut13, {ch2_x0[9], ch2_x0[3], ch1_x0[9], segment[1]});
+motor_lut #(16'h8af5) lut14_cell (lut14, {lut13, ch2_level[1], ch1_level[0], duration[1]});
+motor_lut #(16'h9851) lut15_cell (lut15, {ch1_x0[11], ch1_level[4], ch0_level[1], segment[2]});
+motor_lut #(16'h47e0) lut16_cell (lut16, {ch2_x0[9], ch1_x0[8], ch1_x0[7], ch1_x0[5]});
+motor_lut #(16'he517) lut17_cell (lut17, {lut16, ch2_x0[9], ch1_level[3], segment[1]});
+motor_lut #(16'h7e21) lut18_cell (lut18, {lut16, ch1_x0[9], ch2_level[1], ch1_level[5]});
+motor_lut #(16'h267d) lut19_cell (lut19, {ch2_x0[6], ch2_x0[3], segment[2], segment[1]});
+motor_lut #(16'ha3a0) lut20_cell (lut20, {lut19, lut8, ch0_x0[2], ch0_level[2]});
+motor_lut #(16'h472b) lut21_cell (lut21, {lut19, lut11, ch2_x0[1], duration[2]});
+motor_lut #(16'h139e) lut22_cell (lut22, {ch2_x0[9], ch2_x0[8], ch1_x0[9], duration[0]});
+motor_lut #(16'ha5cc) lut23_cell (lut23, {lut22, ch2_x0[11], ch1_x0[10], segment[1]});
+motor_lut #(16'h6296) lut24_cell (lut24, {lut22, lut11, ch2_x0[6], ch1_x0[6]});
+motor_lut #(16'hf7e7) lut25_cell (lut25, {ch2_x0[4], ch1_x0[6], ch0_x0[8], ch0_level[2]});
 
-assign duration_next = {lut20, lut11, lut16};
-assign ch0_level_next_part0 = {lut21, lut26, lut27, lut14};
-assign ch0_level_next = {lut26, ch0_level_next_part0};
-assign ch1_level_next_part0 = {lut23, lut5, lut18, lut7};
-assign ch1_level_next = {lut4, ch1_level_next_part0};
-assign ch2_level_next_part0 = {lut24, lut1, lut9, lut12};
-assign ch2_level_next = {lut2, ch2_level_next_part0};
+assign duration_next = {lut25, lut12, lut9};
+assign ch0_level_next_part0 = {lut4, lut20, lut10, lut18};
+assign ch0_level_next = {lut20, ch0_level_next_part0};
+assign ch1_level_next_part0 = {lut6, lut17, lut14, lut5};
+assign ch1_level_next_part1 = {lut2, lut15};
+assign ch1_level_next = {ch1_level_next_part1, ch1_level_next_part0};
+assign ch2_level_next_part0 = {lut1, lut23, lut21, lut24};
+assign ch2_level_next_part1 = {lut0, lut7};
+assign ch2_level_next = {ch2_level_next_part1, ch2_level_next_part0};
 assign lane0 = {{4{out0[11]}}, out0};
 assign lane1 = {{4{out1[11]}}, out1};
 assign lane2 = {{4{out2[11]}}, out2};
@@ -289,7 +290,7 @@ endmodule
 // One LUT. Kept as a module, so that synthesis does not undo the packing.
 // verilator lint_off DECLFILENAME
 (* keep_hierarchy *)
-module motor_lut #(parameter [15:0] TABLE = 16'h0000) (output out, input [3:0] index);
+module motor_lut #(parameter [15:0] TABLE = 16'h0000) (output wire out, input wire [3:0] index);
     assign out = TABLE[index];
 endmodule
 // verilator lint_on DECLFILENAME

@@ -4,12 +4,12 @@
 // A sample takes at most 896 clocks. For the file's duration, take samples at 50Hz. Reset is
 // synchronous and active high.
 //
-// A gated network (Baldi and Hornik, Eq. 3): gates choose a level for each of 298 segments of 3
-// samples, and the levels drive a quadratic spline.
+// A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 298 segments of 3 steps,
+// and the levels drive a quadratic spline.
 // Its table holds 2,093 bits; a table of every sample would hold 8,000.
 // All channels share one datapath. They lie end to end in slots of 112 steps, and each round sends
 // one sample from each slot.
-// The table is packed into 35 LUTs. Build with --plain for a readable one.
+// The table is packed into 28 LUTs. Build with --plain for a readable one.
 //
 // value = code * scale + offset
 //
@@ -45,21 +45,27 @@ reg [8:0] segment;
 reg signed [9:0] x0;
 reg signed [8:0] x1;
 reg signed [6:0] level;
+wire signed [6:0] level_next;
 reg [7:0] count;
 wire [7:0] count_step;
 wire restart;
 reg [6:0] count_pairs;
 wire closing;
 reg [1:0] timer;
+wire [1:0] timer_start;
 wire due;
+wire [1:0] timer_start_constant;
+wire [1:0] timer_next;
+reg [1:0] timer_loads;
+wire [1:0] timer_plus;
 wire signed [8:0] x1_add;
 wire signed [9:0] x0_add;
-wire signed [6:0] level_next;
 wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
-     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27,
-     lut28, lut29, lut30, lut31, lut32, lut33, lut34;
+     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27;
 wire [3:0] level_next_part0;
 wire [2:0] level_next_part1;
+
+assign timer_start_constant = 2'd0;
 
 // ---- Stream ----
 // The network steps unless a beat is waiting.
@@ -71,7 +77,7 @@ assign seed = rst || m_axis_tlast;
 // A period starts with the first gap.
 assign restart = rst || (m_axis_tvalid && m_axis_tlast);
 
-// A beat sets the count back by 111.
+// Half of what is added: a beat takes 111 off.
 always @(m_axis_tvalid) begin: count_pairs_logic
     if (m_axis_tvalid) begin
         count_pairs = 72;
@@ -111,20 +117,36 @@ end
 // Segment 320 is the last.
 assign closing = (segment & 9'h140) == 9'h140;
 
-// The tick within a segment.
+// The longer the next segment, the lower the timer starts.
+assign timer_start = timer_start_constant;
+
+// All ones when timer starts again.
+always @(turn) begin: timer_loads_logic
+    if (turn) begin
+        timer_loads = 3;
+    end else begin
+        timer_loads = 0;
+    end
+end
+
+// Plus one, unless it starts again: so a bit and its load are one cell.
+assign timer_plus = timer + 1;
+assign timer_next = (timer_start & timer_loads) | (timer_plus & (~timer_loads));
+
+// It counts steps, and a segment ends at 2.
 always @(posedge clk) begin: timer_logic
     if (advance) begin
-        if (turn) begin
-            timer <= 0;
+        if (seed) begin
+            timer <= 2'd0;
         end else begin
-            timer <= timer + 1;
+            timer <= timer_next;
         end
     end
 end
 
 assign due = (timer & 2'h2) == 2'h2;
 
-// The gates turn to the next segment on the last tick of this one.
+// The gates turn to the next segment at the end of this one.
 assign turn = advance && (seed || due);
 
 // High on the last step. It loads the seeds next, which ends any drift or upset.
@@ -145,7 +167,7 @@ assign x1_add = {{2{level[6]}}, level};
 always @(posedge clk) begin: x1_logic
     if (advance) begin
         if (seed) begin
-            x1 <= -9'sd52;
+            x1 <= 9'sd50;
         end else begin
             x1 <= x1 + x1_add;
         end
@@ -158,7 +180,7 @@ assign x0_add = {{2{x1[8]}}, x1[8:1]};
 always @(posedge clk) begin: x0_logic
     if (advance) begin
         if (seed) begin
-            x0 <= -10'sd307;
+            x0 <= 10'sd294;
         end else begin
             x0 <= x0 + x0_add;
         end
@@ -172,7 +194,7 @@ assign out = x0[9:0];
 always @(posedge clk) begin: level_logic
     if (turn) begin
         if (seed) begin
-            level <= -7'sd1;
+            level <= 7'sd0;
         end else begin
             level <= level_next;
         end
@@ -182,44 +204,37 @@ end
 // ---- Packed table ----
 // These LUTs give the next segment's word. They are right only as the gates turn, which leaves
 // them free to read any state beside the segment counter. Build with --plain for a readable table.
-walk_lut #(16'h4ae0) lut0_cell (lut0, {x1[3], x0[7], x0[5], level[0]});
-walk_lut #(16'h63ae) lut1_cell (lut1, {x1[8], x1[2], x0[6], x0[1]});
-walk_lut #(16'hd81d) lut2_cell (lut2, {x1[2], x0[4], x0[2], level[4]});
-walk_lut #(16'h35cf) lut3_cell (lut3, {x1[3], segment[4], segment[1], segment[0]});
-walk_lut #(16'h011e) lut4_cell (lut4, {x1[8], x1[6], x1[3], x0[1]});
-walk_lut #(16'h365b) lut5_cell (lut5, {x1[2], x0[3], x0[0], level[1]});
-walk_lut #(16'h048d) lut6_cell (lut6, {lut3, lut2, x0[7], x0[5]});
-walk_lut #(16'hcadc) lut7_cell (lut7, {lut6, lut5, lut4, x1[1]});
-walk_lut #(16'hbe80) lut8_cell (lut8, {lut7, lut2, lut1, lut0});
-walk_lut #(16'hb2c7) lut9_cell (lut9, {x1[4], x1[0], x0[3], level[2]});
-walk_lut #(16'hfb42) lut10_cell (lut10, {lut8, lut9, level[4], level[2]});
-walk_lut #(16'hc8f8) lut11_cell (lut11, {x1[6], x0[8], level[0], segment[6]});
-walk_lut #(16'hf4af) lut12_cell (lut12, {lut2, x1[3], x0[7], x0[2]});
-walk_lut #(16'h0298) lut13_cell (lut13, {lut2, x1[0], x0[5], level[0]});
-walk_lut #(16'h4526) lut14_cell (lut14, {lut11, lut0, x1[4], x0[9]});
-walk_lut #(16'h57d0) lut15_cell (lut15, {lut10, lut14, lut13, lut12});
-walk_lut #(16'hf6bf) lut16_cell (lut16, {lut14, lut12, lut0, x0[4]});
-walk_lut #(16'h47bf) lut17_cell (lut17, {lut13, lut12, x1[7], x1[5]});
-walk_lut #(16'hdb10) lut18_cell (lut18, {lut8, x1[6], x1[5], x0[6]});
-walk_lut #(16'hf812) lut19_cell (lut19, {lut18, lut17, lut16, x1[0]});
-walk_lut #(16'hfc59) lut20_cell (lut20, {x1[7], x1[3], x0[8], x0[0]});
-walk_lut #(16'h3a1a) lut21_cell (lut21, {lut5, lut0, x0[4], x0[2]});
-walk_lut #(16'hc39a) lut22_cell (lut22, {lut17, x1[7], x1[6], x1[0]});
-walk_lut #(16'hecb7) lut23_cell (lut23, {lut20, lut9, lut2, x0[3]});
-walk_lut #(16'hf108) lut24_cell (lut24, {lut22, lut8, lut23, lut21});
-walk_lut #(16'h0a41) lut25_cell (lut25, {x1[6], x0[7], x0[1], level[0]});
-walk_lut #(16'hf610) lut26_cell (lut26, {lut10, lut25, lut20, lut4});
-walk_lut #(16'hbb43) lut27_cell (lut27, {lut16, lut23, x0[3], x0[1]});
-walk_lut #(16'h45d7) lut28_cell (lut28, {lut22, lut1, x1[1], x0[0]});
-walk_lut #(16'hd43f) lut29_cell (lut29, {lut8, lut11, x0[3], x0[1]});
-walk_lut #(16'hf8fe) lut30_cell (lut30, {x1[8], x0[8], segment[1], segment[0]});
-walk_lut #(16'h7b34) lut31_cell (lut31, {lut12, lut5, lut1, level[6]});
-walk_lut #(16'h4b5f) lut32_cell (lut32, {x0[9], x0[6], x0[3], segment[1]});
-walk_lut #(16'hba1d) lut33_cell (lut33, {lut10, lut31, lut32, lut30});
-walk_lut #(16'h7e42) lut34_cell (lut34, {lut33, lut29, lut28, lut27});
+walk_lut #(16'h6729) lut0_cell (lut0, {x1[8], x1[4], x1[1], x0[2]});
+walk_lut #(16'h82bc) lut1_cell (lut1, {x1[3], x0[7], x0[5], x0[0]});
+walk_lut #(16'hc2d1) lut2_cell (lut2, {x1[7], x0[1], level[2], level[0]});
+walk_lut #(16'he728) lut3_cell (lut3, {x1[6], x1[3], x1[1], level[3]});
+walk_lut #(16'h447d) lut4_cell (lut4, {x0[9], segment[3], segment[2], segment[0]});
+walk_lut #(16'hdd60) lut5_cell (lut5, {x1[2], x0[0], segment[6], segment[5]});
+walk_lut #(16'h7ab3) lut6_cell (lut6, {lut5, lut4, lut3, x1[2]});
+walk_lut #(16'h9580) lut7_cell (lut7, {lut6, lut2, lut1, lut0});
+walk_lut #(16'hfb83) lut8_cell (lut8, {x1[8], x0[3], x0[0], segment[4]});
+walk_lut #(16'h8d92) lut9_cell (lut9, {lut3, x1[7], x0[6], x0[5]});
+walk_lut #(16'hd465) lut10_cell (lut10, {x1[7], x1[5], x0[7], level[4]});
+walk_lut #(16'hcd42) lut11_cell (lut11, {lut7, lut9, lut10, lut8});
+walk_lut #(16'hfb9a) lut12_cell (lut12, {lut2, x1[6], level[4], level[2]});
+walk_lut #(16'hf903) lut13_cell (lut13, {lut7, lut12, x0[7], x0[3]});
+walk_lut #(16'hfb21) lut14_cell (lut14, {lut12, lut1, x0[9], x0[8]});
+walk_lut #(16'h920a) lut15_cell (lut15, {lut10, x1[7], x1[6], x0[8]});
+walk_lut #(16'hc056) lut16_cell (lut16, {lut14, lut7, lut15, x0[1]});
+walk_lut #(16'h440c) lut17_cell (lut17, {x1[1], x0[8], x0[7], x0[2]});
+walk_lut #(16'hb409) lut18_cell (lut18, {lut11, lut14, lut17, x0[4]});
+walk_lut #(16'hd95d) lut19_cell (lut19, {lut11, lut17, x1[2], level[3]});
+walk_lut #(16'h8a19) lut20_cell (lut20, {lut14, lut10, x0[6], level[4]});
+walk_lut #(16'hdc0a) lut21_cell (lut21, {lut19, lut20, lut7, lut15});
+walk_lut #(16'hf6ec) lut22_cell (lut22, {lut0, x1[7], x0[6], x0[1]});
+walk_lut #(16'hc6d7) lut23_cell (lut23, {lut4, x1[4], x1[3], x0[8]});
+walk_lut #(16'hd53e) lut24_cell (lut24, {lut7, x0[8], x0[3], level[2]});
+walk_lut #(16'h923e) lut25_cell (lut25, {lut24, lut23, lut22, level[2]});
+walk_lut #(16'h9542) lut26_cell (lut26, {lut25, lut17, x0[6], x0[0]});
+walk_lut #(16'hdbb0) lut27_cell (lut27, {lut26, lut11, lut7, lut15});
 
-assign level_next_part0 = {lut26, lut24, lut15, lut34};
-assign level_next_part1 = {lut8, lut10, lut19};
+assign level_next_part0 = {lut16, lut21, lut11, lut27};
+assign level_next_part1 = {lut7, lut13, lut18};
 assign level_next = {level_next_part1, level_next_part0};
 
 // Each lane is sign-extended to bytes.
@@ -230,7 +245,7 @@ endmodule
 // One LUT. Kept as a module, so that synthesis does not undo the packing.
 // verilator lint_off DECLFILENAME
 (* keep_hierarchy *)
-module walk_lut #(parameter [15:0] TABLE = 16'h0000) (output out, input [3:0] index);
+module walk_lut #(parameter [15:0] TABLE = 16'h0000) (output wire out, input wire [3:0] index);
     assign out = TABLE[index];
 endmodule
 // verilator lint_on DECLFILENAME

@@ -12,6 +12,7 @@ from oschw.fit.bank import estimate
 from oschw.fit.choose import fit_network
 from oschw.networks.bank.spectrum import radians, stiffness
 from oschw.options.fit import FitOptions
+from oschw.pack.heats import smallest_packed
 from tests.bank.signals import chirp_job, draft, tones
 from tests.support import job_of
 
@@ -184,7 +185,7 @@ def test_the_estimate_needs_neither_numba_nor_scipy():
 
 
 def test_auto_takes_a_bank_for_long_tones():
-    assert fit_network(three_tones(), FitOptions(effort="draft")).kind == "bank"
+    assert fit_network(three_tones(), FitOptions(effort="draft"), smallest_packed).kind == "bank"
 
 
 def test_the_fit_does_not_depend_on_the_cpus(monkeypatch):

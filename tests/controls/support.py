@@ -7,6 +7,7 @@ import numpy as np
 from oschw.fit.choose import fit_network
 from oschw.folder.contents import verilog
 from oschw.options import Options, parse
+from oschw.pack.heats import smallest_packed
 from oschw.planning import plan
 from oschw.trajectory import Trajectory
 from tests.support import design_of, icarus
@@ -44,7 +45,7 @@ def planned(*patterns, **options):
 def fitted(*patterns, **options):
     parsed = parse(Options, {"network": "gated", "effort": "draft", "plain": True} | options)
     job = plan(list(patterns), parsed)
-    return design_of(job, fit_network(job.network_job, parsed))
+    return design_of(job, fit_network(job.network_job, parsed, smallest_packed))
 
 
 class Played(NamedTuple):

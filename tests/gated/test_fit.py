@@ -10,12 +10,14 @@ from oschw.errors import UnmetError
 from oschw.fit import gated
 from oschw.folder.contents import verilog
 from oschw.options.fit import FitOptions
+from oschw.pack.heats import smallest_packed
 from oschw.synth import measure
 from tests.support import design_of, job_of, lint, play_verilog
 
 
 def fitted(job, **options):
-    return design_of(job, gated.fit(job, FitOptions(effort="draft", **options)))
+    chosen = FitOptions(effort="draft", **options)
+    return design_of(job, smallest_packed(gated.candidates(job, chosen), job, chosen))
 
 
 def smooth(samples, channels, seed=0, peak=1800):

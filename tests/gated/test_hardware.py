@@ -1,17 +1,24 @@
 """Every form of the gated network, as converted Verilog against its integer model."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from oschw.fit.gated.packing import can_pack, packed
+from oschw.errors import InputError
 from oschw.fit.gated.plans import FORMS, timing_of
 from oschw.folder.contents import verilog
+from oschw.networks.design import Design
 from oschw.networks.gated import Gated, Module, Shape
 from oschw.networks.gated.registers import registers
 from oschw.networks.gated.timer import can_heal
+from oschw.pack.gated import can_pack, packed
 from tests.support import design_of, job_of, lint, play_verilog
+
+HEARTBEAT = Path(__file__).parents[2] / "rtl" / "heartbeat" / "network.json"
 
 
 @st.composite
@@ -31,7 +38,8 @@ def networks(draw, pack=False):
     )
     gap, strides = int(random.integers(1, 12)) if shared else None, random.random() < 0.5
     tick = timing_of(job, int(random.choice([1, 2, 4, 6, 8])), [1], gap, strides).tick
-    ticks = [1, *random.integers(2, 7, 3)] if random.random() < 0.5 else [random.integers(1, 6)]
+    unequal = [1, *random.integers(2, 10, random.choice([1, 3, 3, 9]))]
+    ticks = unequal if random.random() < 0.5 else [random.integers(1, 6)]
     timing = timing_of(job, tick, [tick * int(count) for count in ticks], gap, strides)
     choices, left = [], timing.ticks(job)
     while left:
@@ -42,7 +50,7 @@ def networks(draw, pack=False):
     ]
     network = Gated(timing=timing, choices=[*choices, 0], modules=modules)
     job = job.replace(target=network.play(job))
-    if pack and can_pack(len(network.choices), len(network.word(job))):
+    if pack and can_pack(network, job):
         network = packed(network, job, 0.001)
     return design_of(job, network)
 
@@ -86,6 +94,22 @@ def test_any_packed_network_plays_its_model(design):
     text = verilog(design)
     assert_plays_its_model(design, text)
     assert lint(text) == ""
+
+
+def test_a_level_edited_behind_its_packing_is_refused(tmp_path):
+    saved = json.loads(HEARTBEAT.read_text())
+    levels = saved["network"]["modules"][0]["levels"]
+    at = next(k for k in range(1, len(levels)) if levels[k] != levels[k + 1])
+    levels[at], levels[at + 1] = levels[at + 1], levels[at]
+    (tmp_path / "network.json").write_text(json.dumps(saved))
+    with pytest.raises(InputError, match="its LUTs do not give its table"):
+        Design.load(tmp_path)
+
+
+def test_a_network_without_its_packing_plays_the_same():
+    design = Design.load(HEARTBEAT)
+    assert design.network.first_segment
+    assert_plays_its_model(design_of(design.job, design.network.replace(packing=())))
 
 
 @settings(max_examples=20)

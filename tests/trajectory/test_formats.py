@@ -22,6 +22,19 @@ def test_a_workbook_reads_like_its_table(read):
     assert recording.table.place(1).endswith("sheet 'Gait', line 5")
 
 
+@pytest.mark.parametrize("mark", ".,")
+def test_numbers_typed_as_text_read_beside_real_ones(read, mark):
+    rows = [["t", "hip"], [0, 1], [1, f"2{mark}5"], [2, 0.75], [3, f"-0{mark}25"]]
+    assert read(workbook({"S": rows})).values[:, 0].tolist() == [1, 2.5, 0.75, -0.25]
+
+
+def test_a_typed_comma_that_may_be_thousands_is_asked_about(read, refusal):
+    book = workbook({"S": [["t", "hip"], [0, 1], [1, "2,500"], [2, 3]]})
+    assert "line 3: '2,500' could have decimals or thousands" in refusal(book)
+    assert read(book, decimal="comma").values[:, 0].tolist() == [1, 2.5, 3]
+    assert read(book, decimal="point").values[:, 0].tolist() == [1, 2500, 3]
+
+
 @pytest.mark.parametrize("name", ["gait.ods", "gait.xls"])
 def test_other_workbooks_read_alike(read, name):
     recording = read((Path(__file__).with_name("files") / name).read_bytes())

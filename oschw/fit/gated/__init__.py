@@ -1,5 +1,5 @@
 """Fit the gated network. See docs/gated.md."""
 
-from oschw.fit.gated.fitter import estimate, fit
+from oschw.fit.gated.fitter import candidates, estimate
 
-__all__ = ["estimate", "fit"]
+__all__ = ["candidates", "estimate"]

@@ -1,18 +1,16 @@
-"""Search for plans, then pack the most promising and keep the smallest."""
+"""Search for plans, and offer their networks in order of promise."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 from oschw.errors import UnmetError
 from oschw.fit.gated.assemble import assemble, steady_codes, steady_network
-from oschw.fit.gated.packing import can_pack, packed
 from oschw.fit.gated.results import Problem, Trial
 from oschw.fit.gated.search import Search
 from oschw.fit.gated.trial import MAX_SEGMENTS, table_trial
 from oschw.networks.gated import Gated
 from oschw.options.fit import FitOptions
-from oschw.progress import log, status
 from oschw.spec import Job
 
 
@@ -22,19 +20,9 @@ class Effort:
     """Of the search over plans, for a short target, in steps of about ten nanoseconds."""
     width: int
     """Of the beam, at the end of that search."""
-    heats: tuple[tuple[int, float], ...]
-    """How many of the best networks are packed, and with what budget, round by round."""
 
 
-EFFORTS = {
-    "draft": Effort(0.4e8, 16, ((1, 0.02),)),
-    "normal": Effort(6e8, 48, ((10, 0.02), (3, 0.15), (1, 0.6))),
-    "long": Effort(60e8, 96, ((48, 0.03), (10, 0.2), (2, 3))),
-}
-LARGE_TABLE = 4000
-"""Bits, beyond which a table that stays plain is worth a message."""
-USUAL_TABLE = 1000
-"""Bits. A larger table takes longer to pack and its estimate errs less, so fewer are packed."""
+EFFORTS = {"draft": Effort(0.4e8, 16), "normal": Effort(5e8, 48), "long": Effort(60e8, 96)}
 USUAL_CELLS = 100
 """A smaller core has fewer plans worth trying."""
 SHORT = 4096
@@ -50,10 +38,11 @@ def estimate(job: Job, options: FitOptions) -> float:
     return 0.75 * search.trials[0].cost if search.trials else float("inf")
 
 
-def fit(job: Job, options: FitOptions) -> Gated:
+def candidates(job: Job, options: FitOptions) -> Iterator[Gated]:
     problem, effort = _problem(job, options), EFFORTS[options.effort]
     if not problem.live:
-        return steady_network(job)
+        yield steady_network(job)
+        return
     trials = chain(_diverse(_search(problem, effort)), table_trial(problem))
     networks = filter(None, (assemble(problem, trial) for trial in trials))
     best = next(networks, None)
@@ -62,16 +51,8 @@ def fit(job: Job, options: FitOptions) -> Gated:
             f"the gated network would need more than {MAX_SEGMENTS:,} segments; "
             "raise --tolerance, lower --samples, or smooth the trajectory"
         )
-    if options.plain or options.block_ram:
-        return best.replace(table_in_ram=options.block_ram)
-    if not _packable(best, job):
-        if best.stored_bits(job) > LARGE_TABLE:
-            log.info(
-                f"A table of {best.stored_bits(job):,} bits is too large to pack; "
-                "--block-ram would hold it."
-            )
-        return best
-    return _smallest_packed(best, networks, job, effort)
+    yield best.replace(table_in_ram=options.block_ram)
+    yield from networks
 
 
 def _search(problem: Problem, effort: Effort) -> list[Trial]:
@@ -88,32 +69,12 @@ def _search(problem: Problem, effort: Effort) -> list[Trial]:
     return search.trials
 
 
-def _smallest_packed(best: Gated, networks: Iterator[Gated], job: Job, effort: Effort) -> Gated:
-    """`best` has the best estimate, and `networks` follow it."""
-    share = min((USUAL_TABLE / best.stored_bits(job)) ** 0.5, 1.4)
-    heats = [(max(round(count * share), 1), budget * share**0.5) for count, budget in effort.heats]
-    others = islice(networks, heats[0][0] - 1)
-    entrants = [best, *(network for network in others if _packable(network, job))]
-    results: list[Gated] = []
-    for number, (count, budget) in enumerate(heats, 1):
-        status(f"Packing the table into LUTs, round {number} of {len(heats)}")
-        heat = [packed(network, job, budget) for network in entrants[:count]]
-        entrants = sorted(heat, key=lambda network: network.cells(job))
-        results.append(entrants[0])
-    return min(results, key=lambda network: network.cells(job))
-
-
 def _problem(job: Job, options: FitOptions) -> Problem:
     steady = steady_codes(job)
     live = tuple(channel for channel in range(len(job.channels)) if channel not in steady)
     return Problem(
         job, live, "ram" if options.block_ram else "plain" if options.plain else "packed"
     )
-
-
-def _packable(network: Gated, job: Job) -> bool:
-    widths = [field.width.bits for field in network.word(job).values()]
-    return can_pack(len(network.choices), max(widths, default=0))
 
 
 def _diverse(trials: list[Trial]) -> list[Trial]:

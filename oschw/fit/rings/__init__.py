@@ -1,6 +1,7 @@
 """Fit rings under gates: find the modules, fit each, tune them together, then on integers."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -24,6 +25,10 @@ def estimate(job: Job, options: FitOptions) -> float:
     bits = float(np.log2(np.ptp(goal, axis=0).max() + 2)) + 3
     cells = ROOT_CELLS + modules * bits * (6 + 2 * len(job.channels))
     return cells if modules <= MOST_MODULES else math.inf
+
+
+def candidates(job: Job, options: FitOptions) -> Iterator[Rings]:
+    yield fit(job, options)
 
 
 def fit(job: Job, options: FitOptions) -> Rings:

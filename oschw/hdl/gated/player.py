@@ -25,11 +25,10 @@ def player(clk: Wire, rst: Wire, stream: Stream, network: Gated, job: Job) -> In
     }
     word = word_of(found)
     upcoming = {name: like(state[name], "next") for name in word}
-    choice = (state if network.duration_ahead else upcoming).get("duration")
     send = send_from_slots if timing.slot else send_every_step
     return (
         send(clk, rst, stream, gates, timing, job),
-        gate_tree(clk, rst, gates, state.get("segment"), choice, network, job),
+        gate_tree(clk, rst, gates, state.get("segment"), state.get("duration"), network, job),
         [
             module(clk, lane, gates, state, found, prefix_of(i, network), m.shape, timing)
             for i, (lane, m) in enumerate(zip(stream.lanes, network.modules, strict=True))

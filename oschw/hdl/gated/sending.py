@@ -6,6 +6,7 @@ from oschw.hdl.gated.flags import Gates
 from oschw.hdl.logic import has_ones
 from oschw.hdl.registers import accumulator
 from oschw.hdl.signals import Instances, Wire, flag, like, wire
+from oschw.hdl.stepping import unless_stalled
 from oschw.hdl.stream import Stream
 from oschw.hdl.wiring import bit
 from oschw.networks.gated import Timing
@@ -23,7 +24,7 @@ def send_every_step(
         def run() -> None:
             valid.next = not rst
 
-        return _unless_stalled(advance, rst, stream), run
+        return unless_stalled(advance, rst, stream), run
 
     if job.samples == 1:  # `last` never falls, so it cannot tell the start from the end
         done = flag("done")
@@ -57,7 +58,7 @@ def send_from_slots(
     bits = (timing.slot - 1).bit_length()
     count = wire("count", bits + 1, f"Its top bit rises once in {timing.slot} steps, for a beat.")
     step, restart = like(count, "step"), flag("restart", "A period starts with the first gap.")
-    pairs = wire("count_pairs", bits, f"A beat sets the count back by {timing.slot - 1}.")
+    pairs = wire("count_pairs", bits, f"Half of what is added: a beat takes {timing.slot - 1} off.")
     back, stride = (1 - timing.slot) % (2 << bits) >> 1, timing.tick >> 1
     # A constant 1 in the lowest bit would cost a cell to feed the carry chain; a flag does not.
     single = gates.fine if timing.strides else advance
@@ -91,7 +92,7 @@ def send_from_slots(
         step.next = concat(pairs, single)
 
     if job.periodic:
-        parts = [_unless_stalled(advance, rst, stream)]
+        parts = [unless_stalled(advance, rst, stream)]
     else:
         parts = [_until_done(clk, rst, advance, flag("done"), stream)]
     parts += [seeding, restarting, by_strides if timing.strides else by_steps, stepping]
@@ -99,17 +100,6 @@ def send_from_slots(
     if timing.strides:
         parts.append(has_ones(gates.near, count, (1 << bits) - timing.near))
     return parts, bit(valid, count, bits)
-
-
-@block
-def _unless_stalled(advance: Wire, rst: Wire, stream: Stream) -> Instances:
-    valid, ready = stream.valid, stream.ready
-
-    @always_comb
-    def drive() -> None:
-        advance.next = rst or ready or not valid
-
-    return drive
 
 
 @block

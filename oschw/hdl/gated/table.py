@@ -9,7 +9,7 @@ from oschw.hdl.lut import lut_network
 from oschw.hdl.registers import register
 from oschw.hdl.signals import Instances, Wire, flag
 from oschw.hdl.tables import rom
-from oschw.hdl.wiring import constant, discard, join
+from oschw.hdl.wiring import constant, join
 from oschw.networks.gated import Gated
 from oschw.networks.gated.registers import Register
 
@@ -26,17 +26,16 @@ def table(
     """As the gates turn, load the `upcoming` word. The first word is the seed."""
     parts = []
     for place, (name, field) in enumerate(word.items()):
-        which = "the next" if name == "duration" and network.duration_ahead else "this"
+        which = "the next" if name == "duration" else "this"
         state[name].note = "---- Table ----\n" * (place == 0) + f"The {name} of {which} segment."
         parts.append(register(clk, state[name], upcoming[name], gates.turn, gates.seed, field.seed))
-    if "duration" in word and not network.duration_ahead:
-        parts.append(discard(state["duration"]))  # the LUTs alone may read it
     if network.packing:
         return parts, _packed(upcoming, state, network)
     for name, field in word.items():
         upcoming[name].note = f"What {name} takes as the gates turn."
         if "segment" in state:
-            parts.append(rom(upcoming[name], state["segment"], field.at_turns[1:].tolist()))
+            words = [0] * network.first_segment + field.at_turns[1:].tolist()
+            parts.append(rom(upcoming[name], state["segment"], words))
         else:
             parts.append(constant(upcoming[name], field.at_turns[-1]))
     return parts

@@ -17,6 +17,7 @@ def stride_timer(
     clk: Wire, gates: Gates, closing: Wire | None, timing: Timing, cut: int
 ) -> Instances:
     advance, seed, tick, near, fine = gates.advance, gates.seed, gates.tick, gates.near, gates.fine
+    assert near is not None and fine is not None
     phase, last = wire("phase", timing.tick_bits, "The step within a tick."), timing.tick - 1
     zero = like(phase, "start")
 
@@ -29,7 +30,7 @@ def stride_timer(
         if advance:
             fine.next = seed or not tick or near or closing
 
-    counting = _loaded_counter(clk, phase, advance, tick, zero, seed, cut)
+    counting = _loaded_counter(clk, phase, advance, tick, zero, seed, cut, even=True)
     return constant(zero, 0), counting, every_stride, choose_pace
 
 
@@ -40,8 +41,8 @@ def segment_timer(
     """The first segment is `cut` counts short."""
     timing, seed, tick, turn = network.timing, gates.seed, gates.tick, gates.turn
     timer = timer_of(timing)
-    by_choice = [timer.starts[code] for code in timer.codes]
-    starts = timer.starts if network.duration_ahead else by_choice
+    starts = timer.starts
+    first, even = starts[timer.codes[network.choices[0]]] + cut, len({s % 2 for s in starts}) == 1
     enable, unit = (tick, "ticks") if timing.strides else (gates.advance, "steps")
     count = wire("timer", timer.bits, f"It counts {unit}, and a segment ends at {timer.end}.")
     start = like(count, "start", "The longer the next segment, the lower the timer starts.")
@@ -57,7 +58,7 @@ def segment_timer(
 
     return (
         constant(start, starts[0]) if choice is None else rom(start, choice, starts),
-        _loaded_counter(clk, count, enable, turn, start, seed, by_choice[network.choices[0]] + cut),
+        _loaded_counter(clk, count, enable, turn, start, seed, first, even),
         has_ones(due, count, timer.end),
         every_turn,
         [] if tick is enable or tick is turn else every_tick,
@@ -66,9 +67,14 @@ def segment_timer(
 
 @block
 def _loaded_counter(
-    clk: Wire, x: Wire, enable: Wire, load: Wire, start: Wire, seed: Wire, first: int
+    clk: Wire, x: Wire, enable: Wire, load: Wire, start: Wire, seed: Wire, first: int, even: bool
 ) -> Instances:
-    """When enabled, x takes `first` with the seeds, else `start` if `load`, else x + 1."""
+    """When enabled, x takes `first` with the seeds, else `start` if `load`, else x + 1.
+
+    A bit and its load are one iCE40 cell only if `load` is also the adder's operand. The bit that
+    starts the carry chain has no room for a start that varies. That is bit 0 if the starts are an
+    `even` number apart, and else bit 1.
+    """
     top, ones, after = len(x), (1 << len(x)) - 1, like(x, "next")
     loads = like(x, "loads", f"All ones when {label_of(x)} starts again.")
     plus = like(x, "plus", "Plus one, unless it starts again: so a bit and its load are one cell.")
@@ -85,22 +91,16 @@ def _loaded_counter(
         plus.next = x + 1
 
     @always_comb
-    def three() -> None:
-        plus.next = x + concat(load, load, enable)
+    def from_bit0() -> None:
+        plus.next = x + concat(loads[top:1], enable)
 
     @always_comb
-    def long() -> None:
+    def from_bit1() -> None:
         plus.next = (x + concat(loads[top:2], x[0], False)) ^ 1
 
     @always_comb
-    def choose() -> None:
+    def choose() -> None:  # of an `if` with a constant bit, Yosys would make a second reset
         after.next = (start & loads) | (plus & ~loads)
 
-    # Yosys gives no carry chain to the two bits that `long` would leave of three. And it would
-    # turn a multiplexer with a constant bit into a second reset, which costs a LUT.
-    return (
-        spread,
-        long if top > 3 else three if top == 3 else short,
-        choose,
-        register(clk, x, after, enable, seed, first),
-    )
+    adder = short if top <= 2 else from_bit0 if even else from_bit1
+    return spread, adder, choose, register(clk, x, after, enable, seed, first)

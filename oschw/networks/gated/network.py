@@ -8,14 +8,20 @@ from pydantic import Field, model_validator
 from oschw.networks.base import Network
 from oschw.networks.gated import cost
 from oschw.networks.gated.module import Module, Shape, run, to_codes
-from oschw.networks.gated.registers import Register, prefix_of, registers, word_of
+from oschw.networks.gated.registers import (
+    Bit,
+    Register,
+    bits_at_turns,
+    prefix_of,
+    registers,
+    word_of,
+)
 from oschw.networks.gated.timing import Timing
 from oschw.networks.luts import LutNetwork
 from oschw.records import Floats, Integers, Record
 from oschw.spec import Job
+from oschw.text import counted
 
-Bit = tuple[str, int]
-"""A register's name and a bit of it."""
 _SPLINES = ("a table", "a linear spline", "a quadratic spline", "a cubic spline")
 
 
@@ -38,8 +44,6 @@ class Gated(Network):
     """Where the segment counter starts. It is chosen so that the end is cheap to recognise."""
     packing: tuple[Packing, ...] = ()
     """Empty if the table is plain."""
-    packed_ahead: bool = False
-    """The packing gives each duration a segment before its level, as a plain table does."""
     table_in_ram: bool = False
 
     @model_validator(mode="after")
@@ -58,9 +62,9 @@ class Gated(Network):
         return [module.shape for module in self.modules]
 
     @property
-    def duration_ahead(self) -> bool:
-        """Whether the `duration` register holds the next segment's, ready for the timer."""
-        return self.packed_ahead or not self.packing
+    def table_rows(self) -> int:
+        """The turns whose word matters. The last step's does only to a bare table."""
+        return max(len(self.choices) - 2 + any(shape.order == 0 for shape in self.shapes), 1)
 
     @property
     def units(self) -> int:
@@ -79,6 +83,8 @@ class Gated(Network):
         return self.timing.clocks(job)
 
     def play(self, job: Job) -> Integers:
+        if self.packing and not self._is_packed_right(job):
+            raise ValueError('its LUTs do not give its table; "packing": [] leaves the table plain')
         return np.hstack([to_codes(self._sent(m, job, False), m.shape.lsb) for m in self.modules])
 
     def reference(self, job: Job) -> Floats:
@@ -88,6 +94,19 @@ class Gated(Network):
         if self.durations.sum() != self.timing.ticks(job) + 1:
             raise ValueError("its segments do not fill the period")
         return run(module, self.durations, self.timing.tick, real)[0][self.timing.sent(job)]
+
+    def _is_packed_right(self, job: Job) -> bool:
+        found, rows = registers(self, job), self.table_rows
+        known = {(name, bit) for name, r in found.items() for bit in range(r.width.bits)}
+        driven = [bit for part in self.packing for bit in part.drives]
+        return sorted(driven) == sorted(b for b in known if b[0] in word_of(found)) and all(
+            known.issuperset(part.reads)
+            and np.array_equal(
+                part.luts.evaluate(bits_at_turns(found, part.reads)[:rows]),
+                bits_at_turns(found, part.drives)[1 : rows + 1],
+            )
+            for part in self.packing
+        )
 
     def word(self, job: Job) -> dict[str, Register]:
         """The registers that the table fills."""
@@ -114,9 +133,10 @@ class Gated(Network):
         timing, shapes = self.timing, self.shapes
         forms = {"an oscillator" if s.spring else _SPLINES[s.degree] for s in shapes}
         lengths = " or ".join(str(ticks * timing.tick) for ticks in timing.durations)
+        segments = counted(max(len(self.choices) - 1, 1), "segment")
         lines = [
-            f"A gated network (Baldi and Hornik, Eq. 3): gates choose a level for each of "
-            f"{max(len(self.choices) - 1, 1)} segments of {lengths} samples, and the levels drive "
+            f"A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of {segments} of "
+            f"{lengths} {'steps' if timing.slot else 'samples'}, and the levels drive "
             f"{' or '.join(sorted(forms))}.",
             f"Its table holds {self.stored_bits(job):,} bits; a table of every sample would hold "
             f"{job.samples * len(job.channels) * job.bits:,}.",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ from oschw.spec import Job
 
 if TYPE_CHECKING:
     from oschw.networks.gated.network import Gated
+
+Bit = tuple[str, int]
+"""A register's name and a bit of it."""
 
 
 @dataclass(frozen=True)
@@ -59,13 +63,12 @@ def registers(network: Gated, job: Job) -> dict[str, Register]:
     turns = np.minimum((last_ticks + 1) * timing.tick - 1, last_ticks[-1] * timing.tick)
     addresses = network.first_segment + np.arange(len(durations))
     address_bits = max(int(addresses[-1]) - 1, 0).bit_length()
-    choices = network.choices
-    if network.duration_ahead:  # the last step is no segment for the timer, so its choice is idle
-        ahead = np.minimum(np.arange(len(choices)) + 1, len(choices) - 2)
-        choices = np.array(timer_of(timing).codes)[choices[ahead]]
+    # The timer needs each duration a segment early. The last step is no segment for it.
+    ahead = np.minimum(np.arange(len(durations)) + 1, len(durations) - 2)
+    codes = np.array(timer_of(timing).codes)[network.choices[ahead]]
     found = {
         "segment": _register(Width(address_bits, False), addresses[0], addresses),
-        "duration": _field(Width(timing.choice_bits, False), choices),
+        "duration": _field(Width(timing.choice_bits, False), codes),
     }
     sent = timing.sent(job)
     for index, module in enumerate(network.modules):
@@ -91,6 +94,11 @@ def registers(network: Gated, job: Job) -> dict[str, Register]:
 def word_of(found: dict[str, Register]) -> dict[str, Register]:
     """The registers that the table fills."""
     return {n: r for n, r in found.items() if n.endswith(("level", "duration")) and r.width.bits}
+
+
+def bits_at_turns(found: dict[str, Register], bits: Sequence[Bit]) -> np.ndarray:
+    """(segments, bits)."""
+    return np.column_stack([found[name].at_turns >> bit & 1 > 0 for name, bit in bits])
 
 
 def _width(values: Integers, prefixed: bool = False) -> Width:

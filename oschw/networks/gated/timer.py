@@ -82,14 +82,25 @@ def _cheapest_end(durations: tuple[int, ...], unit: int, codes: tuple[int, ...])
     planes = (np.array(ends)[:, None, None] - lasts) >> bits[:, None] & 1  # (end, bit, duration)
     wires = _wires((len(codes) - 1).bit_length())
     matches = (planes[:, :, None] == wires[:, codes]).all(axis=3)
-    decoded = ~matches.any(axis=2)
-    # The lowest bit has room for two bits of the code, unless it must start the carry chain.
-    decoded[:, 0] &= [len(codes) > 4 or end.bit_length() == 3 for end in ends]
-    cells = decoded.sum(axis=1) + [end.bit_length() + end_cells(end) for end in ends]
-    best = int(cells.argmin())
+    decoded, varies = ~matches.any(axis=2), np.ptp(planes, axis=2) > 0
+    cells = [
+        end.bit_length() + end_cells(end) + _decoders(end.bit_length(), len(codes), *flags)
+        for end, *flags in zip(ends, decoded.tolist(), varies.tolist(), strict=True)
+    ]
+    best = cells.index(min(cells))
     filled = wires[matches[best].argmax(axis=1)]
     filled[:, codes] = planes[best]
-    return Timer(ends[best], codes, tuple(((1 << bits) @ filled).tolist()), int(cells[best]))
+    return Timer(ends[best], codes, tuple(((1 << bits) @ filled).tolist()), cells[best])
+
+
+def _decoders(bits: int, codes: int, decoded: list[bool], varies: list[bool]) -> int:
+    """The LUTs that the start takes, from which of its bits are no wire, and which vary at all."""
+    costly = [decoded[0] and codes > 4, *decoded[1:]]  # bit 0 has room for two bits of the code
+    if varies[0] and bits > 2:
+        # Bit 1 then starts the carry chain. With three bits there is none, and bit 2 is full.
+        full = 2 if bits == 3 else 1
+        costly[full] = varies[full]
+    return sum(costly)
 
 
 def _wires(bits: int) -> Integers:

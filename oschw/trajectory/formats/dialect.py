@@ -82,7 +82,7 @@ def sniff(lines: Sequence[str], first: int, decimal: str | None, origin: str) ->
     if decimal:
         return Dialect(separator, "," if decimal == "comma" else ".")
     rows = list(Dialect(separator).rows(lines, first, origin))
-    return Dialect(separator, _decimal_mark(rows, separator, origin))
+    return Dialect(separator, decimal_mark(rows, separator, origin))
 
 
 def _score(sample: list[str], separator: str) -> tuple[float, int]:
@@ -140,7 +140,8 @@ def _is_one_column(lines: Sequence[str], first: int, decimal: str | None, origin
     )
 
 
-def _decimal_mark(rows: list[Row], separator: str, origin: str) -> str:
+def decimal_mark(rows: list[Row], separator: str, origin: str) -> str:
+    """The mark under which more cells read as numbers."""
     votes: Counter[str] = Counter()
     doubtful: dict[str, tuple[int, str]] = {}
     numeric = [row for row in rows if not is_comment(row.text)]

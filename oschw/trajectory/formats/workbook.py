@@ -13,7 +13,7 @@ from oschw.errors import InputError
 from oschw.progress import log
 from oschw.text import listed
 from oschw.trajectory.formats.damage import damaged, unpacked_size
-from oschw.trajectory.formats.dialect import Dialect
+from oschw.trajectory.formats.dialect import Dialect, Row, decimal_mark
 from oschw.trajectory.formats.text import read_text
 from oschw.trajectory.limits import MAX_DOCUMENT_BYTES, MAX_SHEET_CELLS, require
 from oschw.trajectory.options import ReadOptions
@@ -44,13 +44,12 @@ def read_workbook(data: bytes, origin: str, options: ReadOptions) -> Table:
             f"{origin}: took sheet {name!r} and not {listed(rivals)}; --sheet picks another"
         )
 
-    # Numbers that were typed in as text may have either decimal mark.
-    mark = "," if options.decimal == "comma" else "."
+    where = f"{origin}, sheet {name!r}" if len(names) > 1 else origin
+    mark = _typed_mark(sheets[name], options.decimal, where) if counts[name] else "."
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerows([_text(cell, mark) for cell in row] for row in sheets[name])
     text.seek(0)
-    where = f"{origin}, sheet {name!r}" if len(names) > 1 else origin
     dialect = Dialect("\t", mark) if counts[name] else None
     return read_text(text, where, options, dialect)
 
@@ -77,6 +76,15 @@ def _extent(data: bytes) -> int:
                 width = sum((letter - 64) * 26**k for k, letter in enumerate(letters[::-1]))
                 total += width * max((int(cell[1]) for cell in used), default=0)
     return total
+
+
+def _typed_mark(sheet: list[list[Any]], decimal: str | None, origin: str) -> str:
+    """The decimal mark of the numbers that were typed in as text."""
+    if decimal:
+        return "," if decimal == "comma" else "."
+    typed = ([cell.strip() for cell in row if isinstance(cell, str)] for row in sheet)
+    rows = [Row(line, "\t".join(cells), cells) for line, cells in enumerate(typed, 1) if cells]
+    return decimal_mark(rows, "\t", origin)
 
 
 def _text(cell: Any, mark: str) -> str:

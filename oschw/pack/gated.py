@@ -3,8 +3,7 @@
 import numpy as np
 
 from oschw.networks.gated import Gated, Packing, cost
-from oschw.networks.gated.network import Bit
-from oschw.networks.gated.registers import Register, registers, word_of
+from oschw.networks.gated.registers import Bit, Register, bits_at_turns, registers, word_of
 from oschw.networks.gated.timer import timer_of
 from oschw.pack import MAX_BITS, MAX_ROWS, pack
 from oschw.spec import Job
@@ -19,7 +18,7 @@ PART_BITS = 6000
 
 def packed(network: Gated, job: Job, budget: float) -> Gated:
     """The same network with its table in LUTs. The table must be within the packer's limits."""
-    network = network.replace(first_segment=_first_segment(network, job), packed_ahead=True)
+    network = network.replace(first_segment=_first_segment(network, job))
     found = registers(network, job)
     fields = list(word_of(found))
     depth = (
@@ -27,10 +26,7 @@ def packed(network: Gated, job: Job, budget: float) -> Gated:
         if job.clocks_per_sample == 1
         else SLOW_DEPTH
     )
-    # The last step's word matters only to a module that is a bare table.
-    bare = any(module.shape.order == 0 for module in network.modules)
-    rows = max(len(network.choices) - 2 + bare, 1)
-    parts = []
+    parts, rows = [], network.table_rows
     if "duration" in fields and not _heals_in_time(network, job):
         fields.remove("duration")
         parts.append(_pack_by_address(network, found, depth, budget))
@@ -41,7 +37,8 @@ def packed(network: Gated, job: Job, budget: float) -> Gated:
         # Where a tick may be one clock or many, x0 at a turn depends on which it was.
         usable = [n for n in state if n != "segment" and not (network.timing.strides and n == "x0")]
         reads = _bits(found, ["segment"]) + _bits(found, usable)[:MAX_READS]
-        inputs, outputs = _columns(found, reads)[:rows], _columns(found, drives)[1 : rows + 1]
+        inputs = bits_at_turns(found, reads)[:rows]
+        outputs = bits_at_turns(found, drives)[1 : rows + 1]
         luts = pack(
             inputs, outputs, address_bits=found["segment"].width.bits, depth=depth, budget=budget
         )
@@ -49,7 +46,9 @@ def packed(network: Gated, job: Job, budget: float) -> Gated:
     return network.replace(packing=tuple(parts))
 
 
-def can_pack(segments: int, widest_field: int) -> bool:
+def can_pack(network: Gated, job: Job) -> bool:
+    segments = len(network.choices)
+    widest_field = max((field.width.bits for field in network.word(job).values()), default=0)
     return 2 < segments <= MAX_ROWS and 0 < segments * widest_field <= MAX_BITS
 
 
@@ -97,7 +96,3 @@ def _groups(fields: list[str], found: dict[str, Register]) -> list[list[str]]:
 
 def _bits(found: dict[str, Register], names: list[str]) -> list[Bit]:
     return [(name, bit) for name in names for bit in range(found[name].width.bits)]
-
-
-def _columns(found: dict[str, Register], bits: list[Bit]) -> np.ndarray:
-    return np.column_stack([found[name].at_turns >> bit & 1 > 0 for name, bit in bits])
