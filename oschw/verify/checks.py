@@ -11,7 +11,7 @@ from oschw.networks.design import Design
 from oschw.progress import status
 from oschw.verify.netlist import check_netlist
 from oschw.verify.simulate import NotRunError
-from oschw.verify.simulators import is_worth_compiling, require_simulator
+from oschw.verify.simulators import is_worth_compiling, require_simulator, tell_of_a_long_wait
 from oschw.verify.testbenches import run_testbench
 
 WAVE_FILES = {"icarus": "failure.fst", "verilator": "failure.vcd", "ghdl": "failure.ghw"}
@@ -39,6 +39,8 @@ def run_checks(
     if netlist or formal:
         tools.require("yosys")
     for_cells = require_simulator("verilog") if netlist and usual == "ghdl" else usual
+    if usual == "icarus" and not quick:
+        tell_of_a_long_wait(design)
 
     checks = list(_testbenches(trial, design, usual, quick, netlist=False))
     if design.hdl == "vhdl" and (netlist or formal):

@@ -10,12 +10,16 @@ from find_libpython import find_libpython
 from oschw import tools
 from oschw.errors import CheckError, InputError, MissingToolError
 from oschw.networks.design import Design
+from oschw.progress import log
 from oschw.spec import Hdl
+from oschw.text import counted
 
 OLDEST_VERILATOR = (5, 36)
 """That cocotb works with."""
 LONG_RUN = 3e8
 """Cells times clocks. Past this, Icarus takes longer than Verilator's compiler does."""
+ICARUS_PACE = 2e7
+"""Cells times clocks in a second, on a modest machine."""
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,19 @@ def require_simulator(hdl: Hdl, asked: str | None = None) -> str:
 
 def is_worth_compiling(design: Design) -> bool:
     """Whether Verilator is there, and would be done with the core before Icarus."""
-    clocks = sum(map(len, design.job.targets)) * design.clocks
-    return design.hdl == "verilog" and clocks * design.cells > LONG_RUN and _has_verilator()
+    return design.hdl == "verilog" and _work(design) > LONG_RUN and _has_verilator()
+
+
+def tell_of_a_long_wait(design: Design) -> None:
+    if minutes := int(_work(design) / ICARUS_PACE / 60):
+        log.info(
+            f"Icarus may need {counted(minutes, 'minute')} for this core. Verilator is much "
+            "faster, and is used if 5.036 or later is on the path."
+        )
+
+
+def _work(design: Design) -> float:
+    return sum(map(len, design.job.targets)) * design.clocks * design.cells
 
 
 def _has_verilator() -> bool:

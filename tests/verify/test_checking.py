@@ -158,6 +158,16 @@ def test_icarus_steps_in_for_a_verilator_that_does_not_work(tmp_path, pretend, m
     assert api.verify(tmp_path).checks == ("The testbench passed on core, under icarus.",)
 
 
+def test_only_a_long_wait_for_icarus_is_announced(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO", "oschw")
+    design = Design.load(write_build(tmp_path))
+    simulators.tell_of_a_long_wait(design)
+    assert not caplog.text
+    monkeypatch.setattr(simulators, "ICARUS_PACE", design.job.samples * design.cells / 200)
+    api.verify(tmp_path, simulator="icarus")
+    assert "Icarus may need 3 minutes" in caplog.text
+
+
 def test_with_no_simulator_it_says_how_to_install_one(tmp_path, monkeypatch):
     write_build(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
