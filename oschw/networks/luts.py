@@ -35,12 +35,6 @@ class Lut(Record):
             )
         return self
 
-    def widened(self) -> list[int]:
-        """Four signals and a table of 16 entries, which ignores the signals that were added."""
-        entries = 1 << len(self.inputs)
-        table = sum((self.table >> index % entries & 1) << index for index in range(16))
-        return [*self.inputs, *[0] * (LUT_INPUTS - len(self.inputs)), table]
-
     def evaluate(self, signals: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """The output on each row, from values of shape (signals, rows)."""
         return (self.table >> index_of(signals[list(self.inputs)]) & 1).astype(bool)

@@ -10,16 +10,13 @@ from oschw.networks.luts import LutNetwork
 from oschw.pack.circuit import Bits, Circuit
 from oschw.pack.entropy import informers, mutual_information
 from oschw.pack.outputs import LARGEST_TREE, Fitter
-from oschw.pack.shrink import can_shrink, shrunk
 from oschw.parallel import parallel_map
 
 _WORK_PER_BIT = 1e7  # at a budget of 1
 _WORK_PER_ATTEMPT = 1e6  # for what is done outside the searches
 _MOST_JOINED = 9  # LUTs that are searched at once
 _SHARING_BITS = 40  # what an output must tell the others, to earn the cell that lets them read it
-_LONG_ROWS = 330
-_DRAFT = 0.02
-_MOST_SHRUNK = 22  # LUTs; the search of more cannot get all outputs right at once
+_SHORT_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -46,27 +43,19 @@ class Packer:
         self.attempts = 2 * max(round(2 * math.sqrt(budget)), 1)
         self.allowance = budget * _WORK_PER_BIT * outputs.size
         # The searches on a short table soon find all there is, and a second pass pays better.
-        one_pass = max(budget * min(len(self.rows) / _LONG_ROWS, 1), min(budget, _DRAFT))
-        self.work_per_bit = 0.9 * one_pass * _WORK_PER_BIT / self.attempts
+        one_pass = 0.45 if len(self.rows) <= _SHORT_ROWS and budget > 0.2 else 0.9
+        self.work_per_bit = one_pass * budget * _WORK_PER_BIT / self.attempts
         self.information = mutual_information(outputs)
         self.rng = np.random.default_rng(seed)
         self.work = 0.0
 
     def pack(self, inputs: Bits) -> LutNetwork:
-        """The best of as many passes as the budget allows. Every second one tries a level less.
-
-        Passes soon find all that they can in a small circuit, so most of its budget shrinks it.
-        """
+        """The best of as many passes as the budget allows. Every second one tries a level less."""
         best, passes = self._one_pass(inputs, self.depth), 1
-        small = len(best.luts) <= _MOST_SHRUNK
-        while self.work * (1 + 1 / passes) < self.allowance * (0.25 if small else 1):
+        while self.work * (1 + 1 / passes) < self.allowance:
             depth = self.depth if passes % 2 == 0 else best.network().depth - 1
             best = min(best, self._one_pass(inputs, depth), key=self._rank)
             passes += 1
-        while small and can_shrink(best) and self.work < self.allowance:
-            found = parallel_map(partial(shrunk, best, self.depth), self.rng.spawn(self.attempts))
-            self.work += sum(work for _, work in found)
-            best = min([best, *(new for new, _ in found if new)], key=self._rank)
         return best.network()
 
     def _rank(self, circuit: Circuit) -> tuple[int, int, int, int]:

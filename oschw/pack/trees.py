@@ -11,10 +11,11 @@ from oschw.pack import kernel
 from oschw.pack.circuit import Bits, Circuit, Numbers, Pool
 from oschw.pack.entropy import Floats
 from oschw.pack.lanes import LANES, padded
-from oschw.pack.moves import WEIGHT, new_moves
 
+_WEIGHT = 28  # of a row that must be right; temperatures, boosts and tolls are in the same unit
 _REWARD = 10  # for each bit that a stage settles
 _TOLL = 5  # for each level of a signal that is read: shallow LUTs can be read by more others
+_BARRED = 32000  # the toll of a signal that is too deep
 
 
 class _Heat(NamedTuple):
@@ -79,7 +80,7 @@ def fit_trees(
     shared = sum(sizes) - len(sizes)
     parts, first = [], 0
     for target, size in zip(targets, sizes, strict=True):
-        rows = np.stack(np.broadcast_arrays(target, 1, WEIGHT))
+        rows = np.stack(np.broadcast_arrays(target, 1, _WEIGHT))
         luts = [*range(first, first + size - 1), shared]
         parts.append(_Part(luts, np.vstack([pool.values, target]), rows))
         first += size - 1
@@ -96,9 +97,9 @@ def fit_stage(
     Each row is given twice. With the deferred signal right, the root must be right. With it
     wrong, the root earns a reward for being right all the same.
     """
-    rewards = np.clip(np.round(_REWARD * bits), 1, WEIGHT).astype(np.int64)
+    rewards = np.clip(np.round(_REWARD * bits), 1, _WEIGHT).astype(np.int64)
     rows = np.hstack(
-        [np.broadcast_arrays(target, 1, WEIGHT), np.broadcast_arrays(target, 0, rewards)]
+        [np.broadcast_arrays(target, 1, _WEIGHT), np.broadcast_arrays(target, 0, rewards)]
     )
     values = np.block([[pool.values, pool.values], [target, ~target]])
     return _search(pool, [_Part(range(4), values, rows)], depth, _Heat(14.5, 10), work, rng)
@@ -141,16 +142,24 @@ def _search(
     blocks = rows.shape[1] // LANES // len(parts)
     roots = [part.luts[0] for part in parts]
     allowed = pool.levels < room[:, None]
-    moves = new_moves(luts, values[:deferred], allowed, _TOLL * pool.levels, heat.temperature, rng)
+    draws = kernel.NOISE + LANES
+    noise = [rng.gumbel(0, heat.temperature, draws), rng.logistic(0, heat.temperature, draws)]
     arrays = kernel.Search(
         values=padded(np.pad(values, ((0, size), (0, 0)))),
+        signs=padded(2 * values[:deferred].T - 1),
         rows=padded(rows[[kernel.TARGET, kernel.HARD, *[kernel.BASE] * 3]]),
+        tolls=padded(np.where(allowed, _TOLL * pool.levels, _BARRED), _BARRED),
+        reach=allowed.sum(axis=1),
         parents=parents.repeat(blocks, axis=0),
         roots=deferred + 1 + np.repeat(roots, blocks),
+        luts=luts,
         best=luts.copy(),
         indices=padded(np.zeros((size, rows.shape[1]))),
+        sums=padded(np.zeros((17, LANES))),
+        pulls=np.zeros(16, np.int64),
+        noise=padded(np.floor(noise)),
     )
     price = 170 + parts[0].rows.shape[1]
     steps = max(int(work / price), 200 * size)
-    cost, steps = kernel.search(arrays, moves, steps, heat.boost, int(rng.integers(1 << 62)))
+    cost, steps = kernel.search(arrays, steps, heat.boost, int(rng.integers(1 << 62)))
     return Forest(pool, arrays.best, roots, cost // kernel.WRONG, (steps + 2000) * price)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from oschw import parallel
 from oschw.errors import UnmetError
-from oschw.pack import MAX_BITS, MAX_ROWS, pack, table
+from oschw.pack import MAX_BITS, MAX_ROWS, pack
 
 DRAFT = 0.02
 
@@ -72,13 +72,6 @@ def test_bits_that_mostly_repeat_the_sign_cost_little():
     sign = noise(300, 1)
     rarely = np.random.default_rng(1).random((300, 3)) < 0.03
     assert packed(np.hstack([sign ^ rarely, sign])).cells < 2.2 * packed(sign).cells
-
-
-def test_a_longer_search_takes_cells_out_of_a_small_table(monkeypatch):
-    outputs = noise(60, 6)
-    shrunk = packed(outputs, budget=0.3)
-    monkeypatch.setattr(table, "_MOST_SHRUNK", 0)
-    assert shrunk.cells < packed(outputs, budget=0.3).cells
 
 
 def test_a_simple_function_of_the_inputs_takes_one_lut():
