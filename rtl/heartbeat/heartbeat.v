@@ -40,8 +40,8 @@ reg [0:0] duration_next;
 wire signed [5:0] level_next;
 wire closing;
 reg [2:0] timer;
-reg [2:0] timer_start;
 wire due;
+reg [2:0] timer_start;
 wire [2:0] timer_next;
 reg [2:0] timer_loads;
 wire [2:0] timer_plus;
@@ -92,7 +92,7 @@ always @(turn) begin: timer_loads_logic
     end
 end
 
-// Plus one, unless it starts again: so a bit and its load are one cell.
+// Plus one, where it is used. With the load as an operand, a bit needs one cell.
 assign timer_plus = (timer + {timer_loads[2:2], timer[0], 1'b0}) ^ 1;
 assign timer_next = (timer_start & timer_loads) | (timer_plus & (~timer_loads));
 

@@ -49,8 +49,8 @@ wire signed [5:0] ch1_level_next;
 wire signed [5:0] ch2_level_next;
 wire closing;
 reg [4:0] timer;
-reg [4:0] timer_start;
 wire due;
+reg [4:0] timer_start;
 wire [4:0] timer_next;
 reg [4:0] timer_loads;
 wire [4:0] timer_plus;
@@ -115,7 +115,7 @@ always @(turn) begin: timer_loads_logic
     end
 end
 
-// Plus one, unless it starts again: so a bit and its load are one cell.
+// Plus one, where it is used. With the load as an operand, a bit needs one cell.
 assign timer_plus = timer + {timer_loads[4:1], advance};
 assign timer_next = (timer_start & timer_loads) | (timer_plus & (~timer_loads));
 

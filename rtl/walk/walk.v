@@ -52,20 +52,13 @@ wire restart;
 reg [6:0] count_pairs;
 wire closing;
 reg [1:0] timer;
-wire [1:0] timer_start;
 wire due;
-wire [1:0] timer_start_constant;
-wire [1:0] timer_next;
-reg [1:0] timer_loads;
-wire [1:0] timer_plus;
 wire signed [8:0] x1_add;
 wire signed [9:0] x0_add;
 wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
      lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27;
 wire [3:0] level_next_part0;
 wire [2:0] level_next_part1;
-
-assign timer_start_constant = 2'd0;
 
 // ---- Stream ----
 // The network steps unless a beat is waiting.
@@ -117,29 +110,13 @@ end
 // Segment 320 is the last.
 assign closing = (segment & 9'h140) == 9'h140;
 
-// The longer the next segment, the lower the timer starts.
-assign timer_start = timer_start_constant;
-
-// All ones when timer starts again.
-always @(turn) begin: timer_loads_logic
-    if (turn) begin
-        timer_loads = 3;
-    end else begin
-        timer_loads = 0;
-    end
-end
-
-// Plus one, unless it starts again: so a bit and its load are one cell.
-assign timer_plus = timer + 1;
-assign timer_next = (timer_start & timer_loads) | (timer_plus & (~timer_loads));
-
 // It counts steps, and a segment ends at 2.
 always @(posedge clk) begin: timer_logic
     if (advance) begin
-        if (seed) begin
-            timer <= 2'd0;
+        if (turn) begin
+            timer <= 0;
         end else begin
-            timer <= timer_next;
+            timer <= timer + 1;
         end
     end
 end

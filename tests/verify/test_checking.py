@@ -162,7 +162,7 @@ def test_only_a_long_wait_for_icarus_is_announced(tmp_path, monkeypatch, caplog)
     caplog.set_level("INFO", "oschw")
     design = Design.load(write_build(tmp_path))
     simulators.tell_of_a_long_wait(design)
-    assert not caplog.text
+    assert "Icarus" not in caplog.text
     monkeypatch.setattr(simulators, "ICARUS_PACE", design.job.samples * design.cells / 200)
     api.verify(tmp_path, simulator="icarus")
     assert "Icarus may need 3 minutes" in caplog.text

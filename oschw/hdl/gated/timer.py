@@ -4,10 +4,9 @@ from myhdl import always, always_comb, block, concat
 
 from oschw.hdl.gated.flags import Gates
 from oschw.hdl.logic import has_ones
-from oschw.hdl.registers import register
+from oschw.hdl.registers import counter, register
 from oschw.hdl.signals import Instances, Wire, flag, label_of, like, wire
 from oschw.hdl.tables import rom
-from oschw.hdl.wiring import constant
 from oschw.networks.gated import Gated, Timing
 from oschw.networks.gated.timer import timer_of
 
@@ -19,7 +18,6 @@ def stride_timer(
     advance, seed, tick, near, fine = gates.advance, gates.seed, gates.tick, gates.near, gates.fine
     assert near is not None and fine is not None
     phase, last = wire("phase", timing.tick_bits, "The step within a tick."), timing.tick - 1
-    zero = like(phase, "start")
 
     @always_comb
     def every_stride() -> None:
@@ -30,8 +28,7 @@ def stride_timer(
         if advance:
             fine.next = seed or not tick or near or closing
 
-    counting = _loaded_counter(clk, phase, advance, tick, zero, seed, cut, even=True)
-    return constant(zero, 0), counting, every_stride, choose_pace
+    return _timer(clk, phase, advance, tick, None, (0,), seed, cut), every_stride, choose_pace
 
 
 @block
@@ -41,11 +38,9 @@ def segment_timer(
     """The first segment is `cut` counts short."""
     timing, seed, tick, turn = network.timing, gates.seed, gates.tick, gates.turn
     timer = timer_of(timing)
-    starts = timer.starts
-    first, even = starts[timer.codes[network.choices[0]]] + cut, len({s % 2 for s in starts}) == 1
+    first = timer.starts[timer.codes[network.choices[0]]] + cut
     enable, unit = (tick, "ticks") if timing.strides else (gates.advance, "steps")
     count = wire("timer", timer.bits, f"It counts {unit}, and a segment ends at {timer.end}.")
-    start = like(count, "start", "The longer the next segment, the lower the timer starts.")
     due, low, in_tick = flag("due"), timing.tick_bits, timer.end % timing.tick
 
     @always_comb
@@ -56,9 +51,12 @@ def segment_timer(
     def every_tick() -> None:
         tick.next = enable and (seed or count[low:] == in_tick)
 
+    if timer.starts == (0,) and timer.end == (1 << timer.bits) - 1:  # it wraps by itself
+        counting = counter(clk, count, enable, seed, first)
+    else:
+        counting = _timer(clk, count, enable, turn, choice, timer.starts, seed, first)
     return (
-        constant(start, starts[0]) if choice is None else rom(start, choice, starts),
-        _loaded_counter(clk, count, enable, turn, start, seed, first, even),
+        counting,
         has_ones(due, count, timer.end),
         every_turn,
         [] if tick is enable or tick is turn else every_tick,
@@ -66,18 +64,45 @@ def segment_timer(
 
 
 @block
-def _loaded_counter(
-    clk: Wire, x: Wire, enable: Wire, load: Wire, start: Wire, seed: Wire, first: int, even: bool
+def _timer(
+    clk: Wire,
+    x: Wire,
+    enable: Wire,
+    load: Wire,
+    choice: Wire | None,
+    starts: tuple[int, ...],
+    seed: Wire,
+    first: int,
 ) -> Instances:
-    """When enabled, x takes `first` with the seeds, else `start` if `load`, else x + 1.
+    """When enabled, x takes `first` if `seed`, else `starts[choice]` if `load`, else x + 1."""
+    if choice is None and first == starts[0]:  # `load` is high with `seed`
+        return counter(clk, x, enable, load, first)
+    start, parts = starts[0], []
+    if choice is not None:
+        start = like(x, "start", "The longer the next segment, the lower the timer starts.")
+        parts.append(rom(start, choice, starts))
+    after, even = like(x, "next"), len({value % 2 for value in starts}) == 1
+    return (
+        parts,
+        _count_or_load(after, x, enable, load, start, even),
+        register(clk, x, after, enable, seed, first),
+    )
+
+
+@block
+def _count_or_load(
+    after: Wire, x: Wire, enable: Wire, load: Wire, start: Wire | int, even: bool
+) -> Instances:
+    """after = `start` if `load`, else x + 1, whenever `enable` is high.
 
     A bit and its load are one iCE40 cell only if `load` is also the adder's operand. The bit that
     starts the carry chain has no room for a start that varies. That is bit 0 if the starts are an
     `even` number apart, and else bit 1.
     """
-    top, ones, after = len(x), (1 << len(x)) - 1, like(x, "next")
+    top, ones = len(x), (1 << len(x)) - 1
     loads = like(x, "loads", f"All ones when {label_of(x)} starts again.")
-    plus = like(x, "plus", "Plus one, unless it starts again: so a bit and its load are one cell.")
+    reason = "Plus one, where it is used. With the load as an operand, a bit needs one cell."
+    plus = like(x, "plus", reason * (top > 2))
 
     @always_comb
     def spread() -> None:
@@ -98,9 +123,14 @@ def _loaded_counter(
     def from_bit1() -> None:
         plus.next = (x + concat(loads[top:2], x[0], False)) ^ 1
 
+    # Of an `if` with a constant bit, Yosys would make a second reset, which costs a LUT.
     @always_comb
-    def choose() -> None:  # of an `if` with a constant bit, Yosys would make a second reset
+    def choose() -> None:
         after.next = (start & loads) | (plus & ~loads)
 
+    @always_comb
+    def clear() -> None:
+        after.next = plus & ~loads
+
     adder = short if top <= 2 else from_bit0 if even else from_bit1
-    return spread, adder, choose, register(clk, x, after, enable, seed, first)
+    return spread, adder, clear if isinstance(start, int) and not start else choose
