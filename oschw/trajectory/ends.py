@@ -12,6 +12,8 @@ _RINGS = 6
 """Swings through the resting value. The beat of a heart has fewer."""
 _SLACK = 0.03
 """The share of a channel's range that may be missing where its ends join."""
+_POSES = 16
+"""Fewer rows than this, with times, were typed as poses and not sampled."""
 
 
 def repeats_first_row(values: Floats, timing: Timing, noise: Floats) -> bool:
@@ -40,6 +42,8 @@ def repeats_first_row(values: Floats, timing: Timing, noise: Floats) -> bool:
     with_row, without_row = _digits(timing.span + timing.step), _digits(timing.span)
     if timing.timed and with_row != without_row:
         return without_row < with_row
+    if timing.timed and len(values) < _POSES:
+        return True
     return bool((seam[1] != seam[2]).any() and (seam[3] != seam[4]).any())
 
 
@@ -80,6 +84,24 @@ def join(values: Floats, missed: Floats, jumping: np.ndarray, units: tuple[str, 
     return bool(
         shares.max(initial=0) < 0.3 and len(shares) <= moving / 2 and shares.sum() <= 0.08 * moving
     )
+
+
+def poses_end_elsewhere(values: Floats, timing: Timing, units: tuple[str, ...]) -> bool:
+    """Whether a few poses at uneven times miss the first. Nothing then times the way back."""
+    missed = values[-1] - values[0]
+    away = np.abs(missed) > _SLACK * np.ptp(values, axis=0)
+    return (
+        timing.spacing == "uneven"
+        and len(values) < _POSES
+        and not join(values, missed, away, units)
+    )
+
+
+def only_climbs(values: Floats, cycles: float) -> bool:
+    """Whether every channel's last cycle lies well above or below its first, as in a staircase."""
+    rows = max(round(len(values) / cycles), 1)
+    gain = np.abs(values[-rows:].mean(axis=0) - values[:rows].mean(axis=0))
+    return bool((gain >= 0.4 * np.ptp(values, axis=0)).all())
 
 
 def in_motion(values: Floats, positions: Floats, noise: Floats) -> bool:

@@ -53,8 +53,15 @@ def find_period(values: Floats) -> float | None:
         if width > 1 and len(signal) < 64 * width:
             break
         if (period := _first_match(_blurred(signal, width))) and period >= 2 * width:
-            return period
+            return period if _moves_in_both(values, period) else None
     return None
+
+
+def _moves_in_both(values: Floats, period: float) -> bool:
+    """Whether the parts that match do more than rest. Less its trend, a step is two saw teeth."""
+    shift = min(int(period) + 2, len(values) - 2)
+    least = np.minimum(values[:-shift].std(axis=0), values[shift:].std(axis=0))
+    return bool((least > 0.2 * values.std(axis=0)).any())
 
 
 def _blurred(signal: Floats, width: int) -> Floats:

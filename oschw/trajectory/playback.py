@@ -98,14 +98,17 @@ def _choice(
         if recording.curve:
             return loops, "a drawing is traced again and again" if loops else "the stroke is open"
         return loops, "the file says so"
-    joins = ends.join(values, missed, jumping, recording.units)
+    timing, units = recording.timing, recording.units
+    if not recording.table.last_hold and ends.poses_end_elsewhere(values, timing, units):
+        return False, "its last pose is not its first"
+    joins = ends.join(values, missed, jumping, units)
     if joins and len(values) > 1 and ends.dies_away(values):
         return False, "it rings and dies away"
-    moves = len(values) < 2 or ends.in_motion(values, recording.timing.positions, blur)
+    moves = len(values) < 2 or ends.in_motion(values, timing.positions, blur)
     if joins and moves and not jumping.any():
         return True, "the ends join in motion"
     cycles = recording.cycles
-    if cycles > 1.5 and abs(cycles - round(cycles)) < 0.05:
+    if cycles > 1.5 and abs(cycles - round(cycles)) < 0.05 and not ends.only_climbs(values, cycles):
         return True, f"it holds {round(cycles)} whole cycles"
     if not joins or (jumping.any() and cycles > 1.5):  # only a lone stride may miss a little
         return (

@@ -260,6 +260,12 @@ def test_limits(refusal, tmp_path, monkeypatch):
         ("const uint8_t s[8] = {\n 1, 2, 3, 4,\n 5, 6, 7, 8,\n};\n", "a C array"),
         ("memory_initialization_radix=10;\nmemory_initialization_vector=\n1,\n2;\n", ".coe"),
         ("80\n98\nb0\nc6\nd9\ne9\nf5\n7c\n67\n", "$readmemh"),
+        ("".join(f"{k:08b}\n" for k in range(100, 160, 3)), "$readmemb"),
+        ("0 0\n1u 0\n1.1u 3.3\n5u 3.3\n", "line 2: '1u' has a prefix and no unit"),
+        (
+            "".join(f"{k * k % 5000},{' ' if k % 8 < 7 else chr(10)}" for k in range(64)),
+            "8 to a line",
+        ),
         ("t,y\n0,\n0.1,\n0.2,\n0.3,\n", "'t', is time"),
     ],
 )

@@ -291,3 +291,38 @@ TURNS = 2 * np.pi * np.arange(400) / 100
 def test_whether_a_recording_repeats(values, periodic, rows):
     trajectory = load(values.astype(float), ReadOptions())
     assert (trajectory.periodic, trajectory.rows) == (periodic, rows)
+
+
+@pytest.mark.parametrize("rows", [100, 1000])
+@pytest.mark.parametrize("noise", [0, 0.02])
+@pytest.mark.parametrize("steps", [2, 3, 8])
+def test_steps_that_only_climb_play_once(rows, noise, steps):
+    values = np.floor(steps * phases(rows)) + np.random.default_rng(0).normal(0, noise, rows)
+    facts = inspect(values, ReadOptions())
+    assert not facts.periodic
+    assert facts.period is None or steps > 2
+
+
+@pytest.mark.parametrize(
+    ("times", "values", "periodic", "duration"),
+    [
+        ([0, 90, 180, 210, 240, 360], [25, 150, 180, 245, 245, 50], False, 360),
+        ([0, 1, 2, 3, 5], [0, 40, 100, 100, 30], False, 5),
+        ([0, 1, 2, 3, 5], [0, 40, 100, 100, 0], True, 5),
+        ([0, 1, 2, 3, 4], [0, 30, 30, 0, 0], True, 4),
+        ([0, 1, 2, 3, 4, 5], [0, 0, 40, 40, 20, 0], True, 5),
+        ([0, 0.25, 0.5, 0.75], [0, 1, 0, -1], True, 1),
+    ],
+)
+def test_typed_poses_last_as_long_as_their_times_say(saved, times, values, periodic, duration):
+    trajectory = of(saved(csv("t,a", times, values)))
+    assert (trajectory.periodic, trajectory.duration) == (periodic, pytest.approx(duration))
+
+
+def test_columns_of_unequal_length_never_leave_time_alone(tmp_path):
+    columns = {"t": phases(64), "v": np.sin(phases(63))}
+    with pytest.raises(InputError, match=r"'v' \(63\) must have 64 rows"):
+        of(columns)
+    np.savez(tmp_path / "both.npz", **columns)
+    with pytest.raises(InputError, match="'t', is time"):
+        of(tmp_path / "both.npz")

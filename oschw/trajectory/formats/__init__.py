@@ -16,6 +16,7 @@ _MEMORIES = {
     "a C array": r"\w\s*\[\w*\][\w\s\[\]]*=\s*\{",
     "a .coe or .mif file": r"(?im)^\s*(memory_initialization_vector\s*=|content\s+begin\b)",
     "a $readmemh file": r"(?i)\A(?=(?s:.*)\d[a-df])(?=(?s:.*)[a-f]\d)(?:[\da-f]{1,8}[^\S\n]*\n){8}",
+    "a $readmemb file": r"\A(?=[01\s]*\Z)(?:[01]{6,}\s+){8}",
 }
 
 

@@ -43,19 +43,24 @@ def as_matrix(array: Any, origin: str, name: str = "") -> tuple[Floats, list[str
         return matrix.astype(np.float64), titles
 
 
-def table_of(arrays: Mapping[str, Any], origin: str, step: float | None = None) -> Table:
-    """Named arrays side by side. Those of another length than the largest are left out."""
+def table_of(
+    arrays: Mapping[str, Any], origin: str, step: float | None = None, mixed: bool = False
+) -> Table:
+    """Named arrays side by side. If `mixed`, those unlike the largest in length are left out."""
     parts = {name: as_matrix(array, origin, name) for name, array in arrays.items()}
     if not parts:
         raise InputError(f"{origin}: holds no array of numbers; it needs at least one")
     rows = len(max((matrix for matrix, _ in parts.values()), key=lambda matrix: matrix.size))
     others = [f"{name!r} ({len(part[0])})" for name, part in parts.items() if len(part[0]) != rows]
+    kept = [part for part in parts.values() if len(part[0]) == rows]
+    if others and not mixed:
+        raise InputError(f"{origin}: {listed(others)} must have {rows} rows, as the rest do")
     if others:
         log.warning(f"{origin}: left out {listed(others)}, for not having {rows} rows")
-    kept = [part for part in parts.values() if len(part[0]) == rows]
     titles = [title for _, titles in kept for title in titles]
     require_shape(origin, rows, len(titles))
-    return Table(origin, columns_of(np.hstack([matrix for matrix, _ in kept]), titles), step=step)
+    columns = columns_of(np.hstack([matrix for matrix, _ in kept]), titles)
+    return Table(origin, columns, step=step, titled=len(parts))
 
 
 def read_numpy(data: bytes, origin: str) -> Table:
@@ -77,4 +82,4 @@ def read_numpy(data: bytes, origin: str) -> Table:
             is_row = array.ndim == 2 and len(array) == 1
             named["" if name == "arr_0" else name] = array[0] if is_row else array
     numeric = {name: array for name, array in named.items() if array.dtype.kind not in "SU"}
-    return table_of(numeric, origin, step)
+    return table_of(numeric, origin, step, mixed=True)

@@ -17,6 +17,7 @@ from oschw.trajectory.limits import require_shape
 from oschw.trajectory.units import unit_of
 
 _EMPTY = Cell(Kind.EMPTY)
+_PREFIXED = re.compile(r"[+-]?[\d.]+([fpnuµμmk]|meg)", re.I)
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,11 @@ def _other_columns(
             continue
         if 4 * numeric <= len(used):
             texts.append(label)
+        elif odd and _PREFIXED.fullmatch(odd.text(place)):
+            raise InputError(
+                f"{origin}, line {odd.row.line}: {quoted(odd.text(place))} has a prefix and no "
+                "unit; write its column as plain numbers, such as 1e-6 for 1u"
+            )
         elif odd:
             log.warning(
                 f"{origin}, line {odd.row.line}: left out {label}, "

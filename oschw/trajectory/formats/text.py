@@ -61,6 +61,11 @@ def read_text(
         assert chunk is not None
         body.add(chunk[1], chunk[0], last_chunk=following is None)
     columns, places = body.finish()
+    if not (layout.titled or options.columns) and _runs_on(columns):
+        raise InputError(
+            f"{origin}: each row runs on into the next, like one channel written {len(columns)} to "
+            f"a line; save one sample to a line, or give --columns 1-{len(columns)} for channels"
+        )
     if len(columns) > 2 and [c.values[0] for c in columns] == list(range(len(columns))):
         titles = rows[[row.line for row in rows].index(layout.first_line)].cells
         if not columns[0].name and all(map(str.isdigit, titles)):
@@ -119,6 +124,18 @@ def _one_long_row(lines: list[str]) -> list[str] | None:
     cells = split(filled[0].replace('"', "").strip().removesuffix(separator), separator)
     numeric = all(Kind.NUMBER in (read_cell(c, ".").kind, read_cell(c, ",").kind) for c in cells)
     return [cell + "\n" for cell in cells] if numeric and len(cells) >= LONG_ROW else None
+
+
+def _runs_on(columns: tuple[Column, ...]) -> bool:
+    """Whether the table is far smoother read along its rows, end to end, than down its columns."""
+    if len(columns) < 8:
+        return False
+    values = np.column_stack([column.values[:HEAD] for column in columns])
+    values = values[np.isfinite(values).all(axis=1)]
+    if len(values) < 4:
+        return False
+    along, down = (np.abs(np.diff(values, axis=axis)).mean() for axis in (1, 0))
+    return bool(np.abs(values[1:, 0] - values[:-1, -1]).mean() < 2.5 * along < 0.8 * down)
 
 
 def _described(columns: tuple[Column, ...], settings: Settings) -> tuple[Column, ...]:
