@@ -139,8 +139,8 @@ def generate(
     if not isinstance(design, Design):
         design = Design.load(Path(design))
     _check_name(design.name, design.job)
-    if not design.meets_tolerance:
-        raise UnmetError(f"the network of {design.name} does not meet its tolerance; fit it again")
+    if miss := design.first_miss():
+        raise UnmetError(f"{design.name} does not meet its tolerance: {miss}; fit it again")
     folder = _folder(output, design.name)
     status("Generating the HDL")
     files = sources(design)

@@ -6,7 +6,7 @@ from pathlib import Path
 from oschw.errors import CheckError, InputError
 from oschw.folder.paths import build_folder
 from oschw.folder.publish import Files, keep_failed, locked, publish, scratch_copy
-from oschw.hdl.files import existing, hdl_names, module_names
+from oschw.hdl.files import existing, hdl_names, module_names, warn_if_changed
 from oschw.networks.design import FILE_NAME, Design
 from oschw.progress import log
 from oschw.report.summary import Report, report_files, summarize
@@ -44,6 +44,7 @@ def verify(
         tests = [f"test_{module}.py" for module in module_names(design)]
         names = [FILE_NAME, *hdl_names(design), *tests]
         files = {name: existing(place, name).read_bytes() for name in names}
+        warn_if_changed(place, design)
 
     def record(report: Report, waves: Files) -> bool:
         written = {**report_files(design, report), **waves}

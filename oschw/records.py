@@ -48,7 +48,11 @@ Integers = Annotated[NDArray[np.int64], PlainValidator(_integers), _as_list]
 def explain(error: ValidationError, place: Callable[[Any], str] | None = None) -> str:
     """Every problem in `error`, one to a line. `place` names where each one is."""
     problems: dict[str, str] = {}
-    for problem in error.errors():
+    found = error.errors()
+    for problem in found:
+        within = [p for p in found if p["loc"][: len(problem["loc"])] == problem["loc"]]
+        if problem["type"] == "too_short" and len(within) > 1:
+            continue  # it only lacks the items that were refused
         where = place(problem) if place else ".".join(map(str, problem["loc"]))
         problems[where] = _plainly(problem["msg"])  # of a union, the last
     return "\n".join(f"{where}: {what}" if where else what for where, what in problems.items())

@@ -195,7 +195,7 @@ def test_without_a_simulator_the_status_is_3_unless_verifying_is_skipped(
     [
         (lambda d: d.update(format=2), "has format 2"),
         (lambda d: d.update(name="a;b"), "name"),
-        (lambda d: d["job"]["target"].pop(), "network"),
+        (lambda d: d["job"]["target"].pop(), "does not meet its tolerance"),
         (lambda d: d["network"]["modules"][0]["levels"].pop(), "one level"),
         (lambda d: d["network"].update(kind="other"), "kind"),
     ],

@@ -85,6 +85,7 @@ def write(order: Order) -> list[str]:
         if not all(_holds(folder / name, content) for name, content in order.expected.items()):
             raise Refusal(f"{folder} changed while it was being checked")
         earlier = _manifest(state)
+        _spare_other_cores(order, earlier)
         manifest = {
             name: entry
             for name, entry in earlier.items()
@@ -112,6 +113,15 @@ def write(order: Order) -> list[str]:
         if order.replace:
             shutil.rmtree(state / FAILED, ignore_errors=True)
     return warnings
+
+
+def _spare_other_cores(order: Order, manifest: dict[str, Entry]) -> None:
+    """One core's NAME_top may be another's NAME."""
+    for name, new in order.files.items():
+        path, other = order.folder / name, manifest[name].core if name in manifest else order.core
+        is_theirs = other != order.core and path.suffix in (".v", ".vhd", ".py")
+        if is_theirs and path.is_file() and not _holds(path, new):
+            raise Refusal(f"{path} belongs to {other}; choose another --name or --output")
 
 
 def _displaced(order: Order, manifest: dict[str, Entry]) -> str | None:

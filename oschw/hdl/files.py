@@ -46,6 +46,16 @@ def existing(folder: Path, name: str) -> Path:
     return folder / name
 
 
+def warn_if_changed(folder: Path, design: Design) -> None:
+    """A report speaks of the network, so it must be said when the HDL is something else."""
+    for name, text in hdl_files(design).items():
+        if existing(folder, name).read_text(errors="replace") != text:
+            log.warning(
+                f"{folder / name} is not what {FILE_NAME} gives: one of them was changed since. "
+                f"{generating(folder)} renews the HDL"
+            )
+
+
 def core_text(design: Design) -> str:
     job = design.job
     module = convert(

@@ -66,8 +66,13 @@ def _wrapped(paragraphs: list[str]) -> list[str]:
 
 
 def _origin(design: Design) -> list[str]:
-    made = f"Made by oschw {version('oschw')} and MyHDL. Use it on any terms. To remake it:"
-    return ["", made, f"$ {pasteable(design.command)}"]
+    made = f"Made by oschw {version('oschw')} and MyHDL. Use it on any terms."
+    return [
+        "",
+        made,
+        "To remake it, but for any later edits to network.json:",
+        f"$ {pasteable(design.command)}",
+    ]
 
 
 def _controls(design: Design) -> list[str]:
@@ -81,11 +86,17 @@ def _controls(design: Design) -> list[str]:
         lines += [f"{'' if row else port.name:9}{text}" for row, text in enumerate(wrapped)]
     if job.inner is None:
         return lines
+    settings = [p.name for p in job.control_ports if p.name not in ("trigger", "burst", "sync")]
+    per_sample = (
+        f"The edge that puts a sample's last beat on the port reads {', '.join(settings)} for the "
+        "next sample. For the first, they count as they stood "
+        f"{'at the trigger' if controls.trigger else 'on the last clock of the reset'}."
+    )
     notes = [
-        "All inputs are synchronous to clk. They are read on the edge that puts a sample's last "
-        "beat on the port, and act on the next sample. The first sample takes them as they stood "
-        f"{'at the trigger' if controls.trigger else 'on the last clock of the reset'}.",
-        "Whatever they do, two samples in a row differ by at most these LSBs, by channel: "
+        "All inputs are synchronous to clk.",
+        *["The trigger is read on every edge."] * controls.trigger,
+        *[per_sample] * bool(settings),
+        "Whatever the inputs do, two samples in a row differ by at most these LSBs, by channel: "
         f"{', '.join(map(str, design.step_bounds))}.",
     ]
     if len({len(target) for target in job.targets}) > 1:

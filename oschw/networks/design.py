@@ -15,6 +15,7 @@ from pydantic import SerializeAsAny, ValidationError, field_validator
 from oschw.errors import InputError
 from oschw.names import name_fault
 from oschw.networks import KINDS, Network, network_class
+from oschw.networks.agreement import disagreements
 from oschw.networks.controls import Sequencer, control_cells, mix, settled, step_bounds
 from oschw.records import Floats, Integers, Record, explain
 from oschw.spec import Hdl, Job
@@ -111,12 +112,29 @@ class Design(Record):
 
     @property
     def meets_tolerance(self) -> bool:
-        pairs = zip(self.job.targets, self.patterns, strict=True)
-        return all(self.job.replace(target=target).accepts(codes) for target, codes in pairs)
+        return self.first_miss() is None
+
+    def first_miss(self) -> str | None:
+        """A sample that is outside its tolerance or its word, if there is one."""
+        for target, codes in zip(self.job.targets, self.patterns, strict=True):
+            low, high = self.job.replace(target=target).bounds
+            for sample, index in np.argwhere((codes < low) | (codes > high))[:1]:
+                channel, code = self.job.channels[index], codes[sample, index]
+                where, value = f"at sample {sample}, {channel.name}", code * channel.scale
+                if int(max(code, ~code)).bit_length() >= self.job.bits:
+                    return f"{where} has the code {code}, which {self.job.bits} bits cannot hold"
+                return (
+                    f"{where} is {value + channel.offset:.6g}, and must be within "
+                    f"{channel.tolerance:.4g} of {target[sample, index]:.6g}"
+                )
+        return None
 
     @property
     def description(self) -> list[str]:
-        return self.network.describe(self.job.network_job)
+        job = self.job
+        bits = sum(target.size for target in job.targets) * job.bits
+        rival = f"A table of every sample would hold {bits:,} bits."
+        return [*self.network.describe(job.network_job), rival]
 
     @property
     def cells(self) -> float:
@@ -168,13 +186,13 @@ class Design(Record):
             )
         try:
             design = cls.model_validate(content)
-            shape, wanted = design.played.shape, design.job.network_job.target.shape
-            if shape == wanted:
-                design.errors()
+            if fault := next(disagreements(design), None):
+                raise InputError(f"{fault}; build it again with the options that you want")
+            design.errors()
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
         except ValidationError as error:
             raise InputError(f"{path}: {explain(error)}") from error
         except (ValueError, IndexError, OverflowError) as error:
             raise InputError(f"{path}: its network does not belong to its job ({error})") from error
-        if shape != wanted:
-            raise InputError(f"{path}: its network plays {shape}, not {wanted}")
         return design

@@ -73,7 +73,7 @@ def _pack_by_address(
     reads, drives = _bits(found, ["segment"]), _bits(found, ["duration"])
     addresses = np.arange(1 << len(reads))
     choices = np.zeros_like(addresses)  # the shortest duration's code is always 0
-    choices[: len(network.choices) - 2] = found["duration"].at_turns[1:-1]
+    choices[: network.table_rows] = found["duration"].at_turns[1 : network.table_rows + 1]
     inputs, outputs = (
         v[:, None] >> np.arange(len(b)) & 1 > 0 for v, b in ((addresses, reads), (choices, drives))
     )

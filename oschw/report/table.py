@@ -30,7 +30,8 @@ class PlainTable(Record):
 
 
 def plain_table(job: Job) -> PlainTable:
-    played = job.network_job
+    """The patterns lie end to end in it, each with its own samples."""
+    played = job.replace(target=np.vstack(job.targets), controls=None, inner=None)
     hold, columns = smallest_table(played)
     rows, widths = len(columns[0]), [_width(column) for column in columns]
     around = (played.samples - 1).bit_length() + STREAM_CELLS + control_cells(job)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from oschw.errors import InputError
 from oschw.folder.paths import build_folder, is_verified
-from oschw.hdl.files import module_names, verilog_of
+from oschw.hdl.files import module_names, verilog_of, warn_if_changed
 from oschw.networks.design import Design
 from oschw.progress import log
 from oschw.quantities import hertz
@@ -26,6 +26,7 @@ def synthesize(
     """Count the cells of a build and time it. With `board` or a pin file, make a bitstream."""
     folder = build_folder(folder)
     design = Design.load(folder)
+    warn_if_changed(folder, design)
     if board is None and pins is None:
         return _size(folder, design, part or DEFAULT_PART)
     if not is_verified(folder):

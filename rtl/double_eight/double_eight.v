@@ -9,6 +9,7 @@
 // before it) - u), where f is a sign or a clip. Every product is a few shifts. A ring that no gate
 // selects is held at its seeds, which sets its phase.
 // In the HDL, a comment that says RING or GATE heads each one.
+// A table of every sample would hold 6,144 bits.
 //
 // value = code * scale + offset
 //
@@ -16,7 +17,8 @@
 // 0        0.000387340381  0       0.02309    0.02204 (56.89 LSB)  "x"
 // 1        0.000387340381  0       0.02309    0.02204 (56.89 LSB)  "y"
 //
-// Made by oschw 0.1.0 and MyHDL. Use it on any terms. To remake it:
+// Made by oschw 0.1.0 and MyHDL. Use it on any terms.
+// To remake it, but for any later edits to network.json:
 // $ oschw build examples/double_eight.csv --tolerance 1.5% --bits 12 --network rings
 
 `timescale 1ns/1ps

@@ -6,15 +6,16 @@
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 169 segments of 5 or 6
 // samples, and the levels drive a quadratic spline.
-// Its table holds 1,190 bits; a table of every sample would hold 12,000.
-// The table is packed into 15 LUTs. Build with --plain for a readable one.
+// Its table holds 1,190 bits, packed into 15 LUTs. Build with --plain for a readable one.
+// A table of every sample would hold 12,000 bits.
 //
 // value = code * scale + offset
 //
 // channel  scale            offset  tolerance  worst error          name
 // 0        0.0005391915486  0       0.006695   0.00647 (12.00 LSB)  "ecg (mV)"
 //
-// Made by oschw 0.1.0 and MyHDL. Use it on any terms. To remake it:
+// Made by oschw 0.1.0 and MyHDL. Use it on any terms.
+// To remake it, but for any later edits to network.json:
 // $ oschw build examples/heartbeat.csv --bits 12 --periodic
 
 `timescale 1ns/1ps

@@ -6,8 +6,8 @@
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 48 segments of 4 or 6 or 8
 // or 14 or 20 or 22 or 24 or 30 samples, and the levels drive a linear spline.
-// Its table holds 980 bits; a table of every sample would hold 36,000.
-// The table is packed into 26 LUTs. Build with --plain for a readable one.
+// Its table holds 980 bits, packed into 26 LUTs. Build with --plain for a readable one.
+// A table of every sample would hold 36,000 bits.
 //
 // value = code * scale + offset
 //
@@ -16,7 +16,8 @@
 // 1        0.0004672401172  0       0.003811   0.003795 (8.12 LSB)  "v"
 // 2        0.0004672401172  0       0.003811   0.003759 (8.04 LSB)  "w"
 //
-// Made by oschw 0.1.0 and MyHDL. Use it on any terms. To remake it:
+// Made by oschw 0.1.0 and MyHDL. Use it on any terms.
+// To remake it, but for any later edits to network.json:
 // $ oschw build examples/motor.csv --tolerance 0.2% --bits 12
 
 `timescale 1ns/1ps

@@ -8,13 +8,15 @@
 // Cycles per period: 110, 138.591, 164.814.
 // An oscillator is v += -spring * x + trim; x += rate * v. Every oscillator has its own adders,
 // and v and x change on the same clock.
+// A table of every sample would hold 48,000 bits.
 //
 // value = code * scale + offset
 //
 // channel  scale           offset  tolerance  worst error          name
 // 0        0.000464809619  0       0.003716   0.003702 (7.96 LSB)  "chord"
 //
-// Made by oschw 0.1.0 and MyHDL. Use it on any terms. To remake it:
+// Made by oschw 0.1.0 and MyHDL. Use it on any terms.
+// To remake it, but for any later edits to network.json:
 // $ oschw build examples/tones.csv --tolerance 0.2% --bits 12 --once
 
 `timescale 1ns/1ps

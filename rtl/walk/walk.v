@@ -6,10 +6,10 @@
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 298 segments of 3 steps,
 // and the levels drive a quadratic spline.
-// Its table holds 2,093 bits; a table of every sample would hold 8,000.
 // All channels share one datapath. They lie end to end in slots of 112 steps, and each round sends
 // one sample from each slot.
-// The table is packed into 28 LUTs. Build with --plain for a readable one.
+// Its table holds 2,093 bits, packed into 28 LUTs. Build with --plain for a readable one.
+// A table of every sample would hold 8,000 bits.
 //
 // value = code * scale + offset
 //
@@ -23,7 +23,8 @@
 // 6        0.04307011742  0       0.2045     0.1885 (4.38 LSB)  "rear_right_hip"
 // 7        0.04307011742  0       0.1388     0.1379 (3.20 LSB)  "rear_right_knee"
 //
-// Made by oschw 0.1.0 and MyHDL. Use it on any terms. To remake it:
+// Made by oschw 0.1.0 and MyHDL. Use it on any terms.
+// To remake it, but for any later edits to network.json:
 // $ oschw build examples/walk.csv --bits 10 --samples 100 --clocks-per-sample 8192
 
 `timescale 1ns/1ps

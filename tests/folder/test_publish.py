@@ -83,6 +83,13 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path, file, output):
     assert contents(tmp_path) == {file: "mine"}
 
 
+def test_one_core_never_takes_a_file_of_another(tmp_path):
+    publish(tmp_path, {"a.v": "1", "a_top.v": "2", "report.json": "3"}, core="a")
+    with pytest.raises(InputError, match=r"a_top\.v belongs to a;"):
+        publish(tmp_path, {"a_top.v": "4", "report.json": "5"}, core="a_top")
+    assert contents(tmp_path) == {"a.v": "1", "a_top.v": "2", "report.json": "3"}
+
+
 def test_output_beside_the_inputs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     np.savetxt("wave.csv", np.sin(np.arange(16) * np.pi / 8))

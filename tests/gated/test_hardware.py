@@ -1,6 +1,5 @@
 """Every form of the gated network, as converted Verilog against its integer model."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +7,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from oschw.errors import InputError
 from oschw.fit.gated.plans import FORMS, timing_of
 from oschw.folder.contents import verilog
 from oschw.networks.design import Design
-from oschw.networks.gated import Gated, Module, Shape
+from oschw.networks.gated import Gated, Module, Shape, Timing
 from oschw.networks.gated.registers import registers
 from oschw.networks.gated.timer import can_heal
 from oschw.pack.gated import can_pack, packed
@@ -96,14 +94,16 @@ def test_any_packed_network_plays_its_model(design):
     assert lint(text) == ""
 
 
-def test_a_level_edited_behind_its_packing_is_refused(tmp_path):
-    saved = json.loads(HEARTBEAT.read_text())
-    levels = saved["network"]["modules"][0]["levels"]
-    at = next(k for k in range(1, len(levels)) if levels[k] != levels[k + 1])
-    levels[at], levels[at + 1] = levels[at + 1], levels[at]
-    (tmp_path / "network.json").write_text(json.dumps(saved))
-    with pytest.raises(InputError, match="its LUTs do not give its table"):
-        Design.load(tmp_path)
+def test_a_bare_table_packs_with_durations_that_only_its_address_gives():
+    choices = [0] * 12 + [1, 0, 1, 0]  # an upset that made all long would last too long
+    levels = np.arange(len(choices)) % 5
+    module = Module(shape=Shape(0, 0), seeds=[], levels=levels, real_seeds=[], real_levels=levels)
+    network = Gated(timing=Timing(1, (1, 7)), choices=choices, modules=[module])
+    job = job_of(np.zeros((network.durations.sum(), 1)), 1)
+    job = job.replace(target=network.play(job))
+    network = packed(network, job, 0.001)
+    assert {name for name, _ in network.packing[0].reads} == {"segment"}
+    assert_plays_its_model(design_of(job, network))
 
 
 def test_a_network_without_its_packing_plays_the_same():

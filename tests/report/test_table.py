@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from oschw.report.table import plain_table, smallest_table
 from oschw.synth import measure
+from tests.controls import support
 from tests.support import job_of
 
 
@@ -72,3 +73,10 @@ def test_the_estimate_is_near_what_yosys_makes(job):
     measured = measure(verilog, "rom", route=False).cells
     print(f"estimated {table.cells_in_logic}, measured {measured}")
     assert table.cells_in_logic == pytest.approx(measured, rel=0.25)
+
+
+def test_patterns_count_their_own_samples_and_not_the_grid_that_they_share():
+    patterns = support.wave(1, rows=50, duration=1.0), support.wave(2, rows=40, duration=0.8)
+    design = support.fitted(*patterns, clock="12MHz", rate="50Hz", speed="0.5:2")
+    assert design.job.network_job.samples > plain_table(design.job).rows == 90
+    assert "every sample would hold 2,880 bits" in design.description[-1]

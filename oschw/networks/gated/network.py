@@ -51,6 +51,8 @@ class Gated(Network):
         for module in self.modules:
             if not self.choices.shape == module.levels.shape == module.real_levels.shape:
                 raise ValueError("each segment needs one choice of duration and one level")
+        if not np.isin(self.choices, range(count := len(self.timing.durations))).all():
+            raise ValueError(f"its choices must be from 0 to {count - 1}, one for each duration")
         return self
 
     @property
@@ -138,19 +140,14 @@ class Gated(Network):
             f"A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of {segments} of "
             f"{lengths} {'steps' if timing.slot else 'samples'}, and the levels drive "
             f"{' or '.join(sorted(forms))}.",
-            f"Its table holds {self.stored_bits(job):,} bits; a table of every sample would hold "
-            f"{job.samples * len(job.channels) * job.bits:,}.",
         ]
         if timing.slot:
             lines.append(
                 f"All channels share one datapath. They lie end to end in slots of {timing.slot} "
                 "steps, and each round sends one sample from each slot."
             )
+        kept = ", and is meant for block RAM" * self.table_in_ram
         if self.packing:
-            luts = sum(len(part.luts.luts) for part in self.packing)
-            lines.append(
-                f"The table is packed into {luts} LUTs. Build with --plain for a readable one."
-            )
-        if self.table_in_ram:
-            lines.append("The table is meant for block RAM.")
-        return lines
+            luts = counted(sum(len(part.luts.luts) for part in self.packing), "LUT")
+            kept = f", packed into {luts}. Build with --plain for a readable one"
+        return [*lines, f"Its table holds {self.stored_bits(job):,} bits{kept}."]
