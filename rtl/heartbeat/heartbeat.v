@@ -6,7 +6,7 @@
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 169 segments of 5 or 6
 // samples, and the levels drive a quadratic spline.
-// Its table holds 1,190 bits, packed into 15 LUTs. Build with --plain for a readable one.
+// Its table holds 1,190 bits, packed into 16 LUTs. Build with --plain for a readable one.
 // A table of every sample would hold 12,000 bits.
 //
 // value = code * scale + offset
@@ -48,7 +48,8 @@ reg [2:0] timer_loads;
 wire [2:0] timer_plus;
 wire signed [8:0] x1_add;
 wire signed [9:0] x0_add;
-wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14;
+wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
+     lut15;
 wire [3:0] level_next_part0;
 wire [1:0] level_next_part1;
 
@@ -179,28 +180,29 @@ end
 // ---- Packed table ----
 // These LUTs give the next segment's word. They are right only as the gates turn, which leaves
 // them free to read any state beside the segment counter. Build with --plain for a readable table.
-heartbeat_lut #(16'ha1df) lut0_cell (lut0, {segment[6], segment[3], segment[2], segment[1]});
-heartbeat_lut #(16'he574) lut1_cell (lut1, {x1[6], x1[1], x0[1], level[1]});
-heartbeat_lut #(16'hdbc6) lut2_cell (lut2, {x0[2], segment[6], segment[4], segment[3]});
-heartbeat_lut #(16'h82b7) lut3_cell (lut3, {x0[1], segment[5], segment[2], segment[1]});
-heartbeat_lut #(16'hb5d0) lut4_cell (lut4, {x1[2], x1[0], x0[2], x0[0]});
-heartbeat_lut #(16'h7194) lut5_cell (lut5, {lut1, x1[1], segment[7], segment[4]});
-heartbeat_lut #(16'h0e0a) lut6_cell (lut6, {lut4, lut3, lut0, x0[8]});
-heartbeat_lut #(16'h2c72) lut7_cell (lut7, {x1[2], x0[5], level[2], segment[6]});
-heartbeat_lut #(16'hcd74) lut8_cell (lut8, {lut3, lut1, x1[1], x0[5]});
-heartbeat_lut #(16'hb4b4) lut9_cell (lut9, {1'b0, lut6, x1[5], x1[3]});
-heartbeat_lut #(16'hbb40) lut10_cell (lut10, {lut6, lut1, x0[9], x0[4]});
-heartbeat_lut #(16'hfd00) lut11_cell (lut11, {lut6, x1[0], segment[3], segment[1]});
-heartbeat_lut #(16'hee1c) lut12_cell (lut12, {lut6, lut5, lut7, duration[0]});
-heartbeat_lut #(16'hcd10) lut13_cell (lut13, {lut6, lut7, lut4, lut1});
-heartbeat_lut #(16'hfde1) lut14_cell (lut14, {lut8, lut2, x0[4], x0[3]});
+heartbeat_lut #(16'h8680) lut0_cell (lut0, {x1[0], x0[6], level[0], segment[6]});
+heartbeat_lut #(16'hf26a) lut1_cell (lut1, {x0[4], x0[1], segment[3], segment[2]});
+heartbeat_lut #(16'h0dcf) lut2_cell (lut2, {x1[2], x1[0], x0[0], segment[0]});
+heartbeat_lut #(16'hc019) lut3_cell (lut3, {lut2, lut1, lut0, segment[1]});
+heartbeat_lut #(16'h6720) lut4_cell (lut4, {lut3, x0[9], x0[0], level[5]});
+heartbeat_lut #(16'hdb40) lut5_cell (lut5, {lut3, x1[5], x0[7], x0[3]});
+heartbeat_lut #(16'hd700) lut6_cell (lut6, {lut3, segment[6], segment[3], segment[1]});
+heartbeat_lut #(16'h0081) lut7_cell (lut7, {lut3, x1[7], x1[6], x1[5]});
+heartbeat_lut #(16'h4075) lut8_cell (lut8, {x0[5], x0[0], level[1], segment[4]});
+heartbeat_lut #(16'h53f8) lut9_cell (lut9, {x1[2], level[0], segment[6], segment[3]});
+heartbeat_lut #(16'h47b3) lut10_cell (lut10, {lut7, lut9, lut8, duration[0]});
+heartbeat_lut #(16'h209d) lut11_cell (lut11, {lut7, x0[1], level[3], level[2]});
+heartbeat_lut #(16'h5f15) lut12_cell (lut12, {x0[4], x0[3], x0[1], level[3]});
+heartbeat_lut #(16'h2927) lut13_cell (lut13, {x1[2], x0[2], segment[2], segment[1]});
+heartbeat_lut #(16'h41d3) lut14_cell (lut14, {x1[6], x0[0], segment[7], segment[5]});
+heartbeat_lut #(16'hfdeb) lut15_cell (lut15, {lut14, lut13, lut12, lut1});
 
-always @(lut14) begin: duration_next_logic
-    duration_next[0] = lut14;
+always @(lut15) begin: duration_next_logic
+    duration_next[0] = lut15;
 end
 
-assign level_next_part0 = {lut13, lut9, lut10, lut12};
-assign level_next_part1 = {lut6, lut11};
+assign level_next_part0 = {lut11, lut4, lut5, lut10};
+assign level_next_part1 = {lut3, lut6};
 assign level_next = {level_next_part1, level_next_part0};
 
 // Each lane is sign-extended to bytes.

@@ -6,7 +6,7 @@
 //
 // A gated network (Baldi and Hornik, Eq. 3): gates choose the levels of 48 segments of 4 or 6 or 8
 // or 14 or 20 or 22 or 24 or 30 samples, and the levels drive a linear spline.
-// Its table holds 980 bits, packed into 26 LUTs. Build with --plain for a readable one.
+// Its table holds 980 bits, packed into 28 LUTs. Build with --plain for a readable one.
 // A table of every sample would hold 36,000 bits.
 //
 // value = code * scale + offset
@@ -59,7 +59,7 @@ wire signed [10:0] ch0_x0_add;
 wire signed [11:0] ch1_x0_add;
 wire signed [11:0] ch2_x0_add;
 wire lut0, lut1, lut2, lut3, lut4, lut5, lut6, lut7, lut8, lut9, lut10, lut11, lut12, lut13, lut14,
-     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25;
+     lut15, lut16, lut17, lut18, lut19, lut20, lut21, lut22, lut23, lut24, lut25, lut26, lut27;
 wire [3:0] ch0_level_next_part0;
 wire [3:0] ch1_level_next_part0;
 wire [1:0] ch1_level_next_part1;
@@ -243,41 +243,43 @@ end
 // ---- Packed table ----
 // These LUTs give the next segment's word. They are right only as the gates turn, which leaves
 // them free to read any state beside the segment counter. Build with --plain for a readable table.
-motor_lut #(16'h1308) lut0_cell (lut0, {ch1_x0[11], ch0_x0[10], segment[4], segment[2]});
-motor_lut #(16'h2d02) lut1_cell (lut1, {ch1_x0[11], ch1_level[4], ch0_level[3], segment[2]});
-motor_lut #(16'hcd8c) lut2_cell (lut2, {ch1_x0[8], ch0_x0[4], ch1_level[3], ch0_level[1]});
-motor_lut #(16'h2cea) lut3_cell (lut3, {ch1_x0[10], ch1_level[4], ch1_level[2], duration[2]});
-motor_lut #(16'hc342) lut4_cell (lut4, {lut3, ch0_x0[10], segment[2], segment[0]});
-motor_lut #(16'hcaa5) lut5_cell (lut5, {lut3, ch1_x0[9], ch2_level[1], ch1_level[0]});
-motor_lut #(16'ha2eb) lut6_cell (lut6, {lut3, ch2_x0[9], ch0_x0[4], ch1_level[3]});
-motor_lut #(16'haa51) lut7_cell (lut7, {ch2_x0[11], ch2_level[5], ch0_level[3], segment[2]});
-motor_lut #(16'hf261) lut8_cell (lut8, {ch1_x0[4], ch0_x0[2], duration[1], segment[0]});
-motor_lut #(16'h73b1) lut9_cell (lut9, {lut8, ch0_x0[2], ch0_level[1], segment[3]});
-motor_lut #(16'hf29e) lut10_cell (lut10, {lut8, ch2_x0[10], ch1_x0[7], ch0_x0[2]});
-motor_lut #(16'h5d90) lut11_cell (lut11, {ch1_x0[2], ch0_x0[8], ch0_level[2], duration[0]});
-motor_lut #(16'h22e1) lut12_cell (lut12, {lut11, ch1_x0[9], ch1_x0[4], ch2_level[1]});
-motor_lut #(16'hccbd) lut13_cell (lut13, {ch2_x0[9], ch2_x0[3], ch1_x0[9], segment[1]});
-motor_lut #(16'h8af5) lut14_cell (lut14, {lut13, ch2_level[1], ch1_level[0], duration[1]});
-motor_lut #(16'h9851) lut15_cell (lut15, {ch1_x0[11], ch1_level[4], ch0_level[1], segment[2]});
-motor_lut #(16'h47e0) lut16_cell (lut16, {ch2_x0[9], ch1_x0[8], ch1_x0[7], ch1_x0[5]});
-motor_lut #(16'he517) lut17_cell (lut17, {lut16, ch2_x0[9], ch1_level[3], segment[1]});
-motor_lut #(16'h7e21) lut18_cell (lut18, {lut16, ch1_x0[9], ch2_level[1], ch1_level[5]});
-motor_lut #(16'h267d) lut19_cell (lut19, {ch2_x0[6], ch2_x0[3], segment[2], segment[1]});
-motor_lut #(16'ha3a0) lut20_cell (lut20, {lut19, lut8, ch0_x0[2], ch0_level[2]});
-motor_lut #(16'h472b) lut21_cell (lut21, {lut19, lut11, ch2_x0[1], duration[2]});
-motor_lut #(16'h139e) lut22_cell (lut22, {ch2_x0[9], ch2_x0[8], ch1_x0[9], duration[0]});
-motor_lut #(16'ha5cc) lut23_cell (lut23, {lut22, ch2_x0[11], ch1_x0[10], segment[1]});
-motor_lut #(16'h6296) lut24_cell (lut24, {lut22, lut11, ch2_x0[6], ch1_x0[6]});
-motor_lut #(16'hf7e7) lut25_cell (lut25, {ch2_x0[4], ch1_x0[6], ch0_x0[8], ch0_level[2]});
+motor_lut #(16'h6c4b) lut0_cell (lut0, {ch0_x0[3], ch1_level[3], ch0_level[1], segment[4]});
+motor_lut #(16'h3138) lut1_cell (lut1, {lut0, segment[5], segment[4], segment[3]});
+motor_lut #(16'h6720) lut2_cell (lut2, {ch1_x0[11], ch1_x0[10], ch0_x0[10], segment[2]});
+motor_lut #(16'h1b02) lut3_cell (lut3, {ch1_x0[11], ch0_x0[10], ch1_level[4], segment[2]});
+motor_lut #(16'hcc4d) lut4_cell (lut4, {ch2_x0[9], ch0_x0[4], ch1_level[3], segment[2]});
+motor_lut #(16'hd3b7) lut5_cell (lut5, {ch2_x0[6], ch2_x0[2], ch1_x0[1], segment[5]});
+motor_lut #(16'h9c34) lut6_cell (lut6, {lut5, ch1_x0[9], ch0_x0[8], segment[0]});
+motor_lut #(16'ha3c6) lut7_cell (lut7, {lut5, ch0_x0[10], ch0_x0[7], ch1_level[2]});
+motor_lut #(16'h28da) lut8_cell (lut8, {ch2_x0[3], ch0_x0[9], ch0_x0[4], ch2_level[2]});
+motor_lut #(16'h4b86) lut9_cell (lut9, {lut8, ch2_x0[10], ch1_x0[1], ch0_x0[6]});
+motor_lut #(16'hf7e7) lut10_cell (lut10, {ch2_x0[4], ch1_x0[6], ch0_x0[8], ch0_level[2]});
+motor_lut #(16'heb47) lut11_cell (lut11, {ch2_x0[2], ch1_x0[1], ch0_x0[2], segment[1]});
+motor_lut #(16'h7b20) lut12_cell (lut12, {lut11, ch2_x0[1], ch1_level[1], duration[1]});
+motor_lut #(16'h3d45) lut13_cell (lut13, {lut5, ch0_x0[1], ch2_level[2], duration[2]});
+motor_lut #(16'h8439) lut14_cell (lut14, {lut13, ch2_x0[10], ch2_x0[7], ch2_x0[6]});
+motor_lut #(16'haa45) lut15_cell (lut15, {ch2_x0[11], ch0_x0[1], ch2_level[4], segment[2]});
+motor_lut #(16'hf438) lut16_cell (lut16, {lut8, ch2_x0[1], ch2_level[0], duration[0]});
+motor_lut #(16'he70c) lut17_cell (lut17, {lut16, ch2_x0[2], ch1_x0[10], ch2_level[3]});
+motor_lut #(16'h15ea) lut18_cell (lut18, {lut16, ch0_x0[4], duration[2], duration[0]});
+motor_lut #(16'h7f84) lut19_cell (lut19, {ch2_x0[8], ch1_x0[1], ch0_x0[1], ch1_level[4]});
+motor_lut #(16'h1e79) lut20_cell (lut20, {lut19, ch0_x0[7], ch2_level[2], ch1_level[2]});
+motor_lut #(16'h53ae) lut21_cell (lut21, {ch1_x0[10], ch0_x0[1], ch2_level[1], ch1_level[0]});
+motor_lut #(16'h2247) lut22_cell (lut22, {lut21, ch2_x0[10], ch1_x0[11], segment[2]});
+motor_lut #(16'h201d) lut23_cell (lut23, {lut21, ch2_x0[9], ch1_x0[9], duration[2]});
+motor_lut #(16'hc342) lut24_cell (lut24, {lut8, ch0_x0[10], segment[2], segment[0]});
+motor_lut #(16'h9851) lut25_cell (lut25, {ch1_x0[11], ch1_level[4], ch0_level[1], segment[2]});
+motor_lut #(16'h4b2b) lut26_cell (lut26, {ch2_x0[11], ch1_x0[5], ch0_x0[5], ch1_level[1]});
+motor_lut #(16'h5dd0) lut27_cell (lut27, {lut26, ch2_x0[3], ch0_x0[2], ch0_level[1]});
 
-assign duration_next = {lut25, lut12, lut9};
-assign ch0_level_next_part0 = {lut4, lut20, lut10, lut18};
-assign ch0_level_next = {lut20, ch0_level_next_part0};
-assign ch1_level_next_part0 = {lut6, lut17, lut14, lut5};
-assign ch1_level_next_part1 = {lut2, lut15};
+assign duration_next = {lut10, lut14, lut27};
+assign ch0_level_next_part0 = {lut24, lut22, lut20, lut6};
+assign ch0_level_next = {lut22, ch0_level_next_part0};
+assign ch1_level_next_part0 = {lut1, lut9, lut12, lut23};
+assign ch1_level_next_part1 = {lut4, lut25};
 assign ch1_level_next = {ch1_level_next_part1, ch1_level_next_part0};
-assign ch2_level_next_part0 = {lut1, lut23, lut21, lut24};
-assign ch2_level_next_part1 = {lut0, lut7};
+assign ch2_level_next_part0 = {lut3, lut17, lut18, lut7};
+assign ch2_level_next_part1 = {lut2, lut15};
 assign ch2_level_next = {ch2_level_next_part1, ch2_level_next_part0};
 assign lane0 = {{4{out0[11]}}, out0};
 assign lane1 = {{4{out1[11]}}, out1};
