@@ -14,6 +14,7 @@ STALLS = 0.3
 EXTRA_BEATS = 4096
 """Past one period, each further part of a run stops at this many beats or the clocks below."""
 EXTRA_CLOCKS = 100_000
+RESET_PLACES = 8
 
 
 async def check_trajectory(dut: Any, design: Design) -> None:
@@ -29,12 +30,11 @@ async def exercise(dut: Any, job: Job, clocks: int) -> list[Integers]:
     """Run a core that takes `clocks` for a sample. Returns what it played after each reset."""
     sink = Sink(dut, job)
     extra = max(min(EXTRA_BEATS // job.beats, EXTRA_CLOCKS // clocks), 2)
-    third = min(-(-job.samples // 3), extra)
 
     await sink.reset()
-    runs = [await sink.receive(third, STALLS)]
+    runs = [await sink.receive(min(-(-2 * job.samples // 3), extra), STALLS)]
 
-    await sink.reset(clocks=3, ready=True)  # in mid-run
+    await sink.reset(ready=True)  # in mid-run
     steady = max(job.samples - extra, job.samples // 2)
     parts = [await sink.receive(steady)] if steady else []
     parts.append(await sink.receive(job.samples - steady, STALLS))
@@ -44,13 +44,30 @@ async def exercise(dut: Any, job: Job, clocks: int) -> list[Integers]:
     else:
         await sink.expect_silence()
     runs.append(np.vstack(parts))
+    return runs + await _reset_at_odd_times(sink, job, clocks, extra)
+
+
+async def _reset_at_odd_times(sink: Sink, job: Job, clocks: int, extra: int) -> list[Integers]:
+    """A register that misses its reset may be idle at most times, and show it only much later."""
+    runs, places = [], min(extra // job.samples // 2, RESET_PLACES, job.samples)
+    for place in range(places):
+        await sink.reset()
+        runs.append(await sink.receive((2 * place + 1) * job.samples // (2 * places)))
+        await sink.reset(ready=place % 2 == 1)
+        runs.append(await sink.receive(job.samples))
 
     await sink.reset()
-    if job.samples <= extra:  # a reset on the very edge that would bring the last beat
-        for _ in range(job.samples * job.beats - 1):
-            await sink.beat(0)
+    brief = min(-(-job.samples // 3), extra if job.samples <= extra else 4)
+    if job.samples <= extra:  # on the very edge that would bring the last beat
+        runs.append(await sink.receive_all_but_last())
         await sink.reset(ready=True, after=sink.final_wait - 1)
-    runs.append(await sink.receive(third if job.samples <= extra else min(third, 4)))
+        runs.append(await sink.receive_all_but_last())
+    else:
+        runs.append(await sink.receive(brief))
+    await sink.await_last(clocks)
+    for length in (1, 3):  # while `tlast` is high, and then a long one
+        await sink.reset(clocks=length, ready=length > 1)
+        runs.append(await sink.receive(brief))
     return runs
 
 

@@ -44,7 +44,18 @@ class Sink:
         lanes = [
             word >> lane * bits & 2 * sign - 1 for word in words for lane in range(self.job.lanes)
         ]
-        return (np.array(lanes, np.int64).reshape(samples, -1) ^ sign) - sign
+        return (np.array(lanes, np.int64).reshape(samples, len(self.job.channels)) ^ sign) - sign
+
+    async def receive_all_but_last(self) -> Integers:
+        """A period but for its last beat. Returns the whole samples."""
+        codes = await self.receive(self.job.samples - 1)
+        for _ in range(self.job.beats - 1):
+            await self.beat(0)
+        return codes
+
+    async def await_last(self, most: int) -> None:
+        """Let the core run until `tlast` rises, with or without a beat, or for `most` clocks."""
+        await First(RisingEdge(self.dut.m_axis_tlast), Timer((most + 1) * CLOCK_NS - 2, "ns"))
 
     async def beat(self, stalls: float) -> int:
         """Take one beat. With any stalls at all, the beats around a period's end are held up."""

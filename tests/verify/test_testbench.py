@@ -38,6 +38,17 @@ FAULTS = {
         },
         "sample 0, .* the integer model",
     ),
+    "is upset by a reset while tlast is high": (
+        {"extra": "reg hurt; always @(posedge clk) if (rst) hurt <= n === 23;", "data": "d ^ hurt"},
+        "sample 0, .* the integer model",
+    ),
+    "shows late that a reset came in the last quarter": (
+        {
+            "extra": "reg hurt; always @(posedge clk) if (rst) hurt <= n === 19;",
+            "data": "d ^ (hurt && n == 21)",
+        },
+        "sample 21, .* the integer model",
+    ),
     "needs a power-up value": (NO_RESET, "sample 5: m_axis_tdata is [01]+X"),
 }
 
