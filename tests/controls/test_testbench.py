@@ -76,7 +76,7 @@ def test_every_network_takes_every_control(tmp_path, network):
         ("m_axis_tready && first_beat", "first_beat"),
         ("pattern >= 2", "pattern == 2"),
         ("speed <= 64", "speed <= 32"),
-        ("= 16'h7fff", "= 16'h8000"),
+        ("= 16'sd32767", "= -16'sd32768"),
         ("gain_now_reads = controls_load || sample_step", "gain_now_reads = 1'b1"),
         ("at_end && at_nominal_speed", "at_end"),
     ],
