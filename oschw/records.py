@@ -50,10 +50,10 @@ def explain(error: ValidationError, place: Callable[[Any], str] | None = None) -
     problems: dict[str, str] = {}
     found = error.errors()
     for problem in found:
-        within = [p for p in found if p["loc"][: len(problem["loc"])] == problem["loc"]]
-        if problem["type"] == "too_short" and len(within) > 1:
+        at = problem["loc"]
+        if problem["type"] == "too_short" and sum(p["loc"][: len(at)] == at for p in found) > 1:
             continue  # it only lacks the items that were refused
-        where = place(problem) if place else ".".join(map(str, problem["loc"]))
+        where = place(problem) if place else ".".join(map(str, at))
         problems[where] = _plainly(problem["msg"])  # of a union, the last
     return "\n".join(f"{where}: {what}" if where else what for where, what in problems.items())
 

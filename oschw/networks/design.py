@@ -120,11 +120,12 @@ class Design(Record):
             low, high = self.job.replace(target=target).bounds
             for sample, index in np.argwhere((codes < low) | (codes > high))[:1]:
                 channel, code = self.job.channels[index], codes[sample, index]
-                where, value = f"at sample {sample}, {channel.name}", code * channel.scale
+                where = f"at sample {sample}, {channel.name}"
                 if int(max(code, ~code)).bit_length() >= self.job.bits:
                     return f"{where} has the code {code}, which {self.job.bits} bits cannot hold"
+                value = self.job.to_values(codes[sample])[index]
                 return (
-                    f"{where} is {value + channel.offset:.6g}, and must be within "
+                    f"{where} is {value:.6g}, and must be within "
                     f"{channel.tolerance:.4g} of {target[sample, index]:.6g}"
                 )
         return None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from oschw.networks.gated import Gated, Packing, cost
-from oschw.networks.gated.registers import Bit, Register, bits_at_turns, registers, word_of
+from oschw.networks.gated.registers import Register, bits_at_turns, bits_of, registers, word_of
 from oschw.networks.gated.timer import timer_of
 from oschw.pack import MAX_BITS, MAX_ROWS, pack
 from oschw.spec import Job
@@ -31,12 +31,12 @@ def packed(network: Gated, job: Job, budget: float) -> Gated:
         fields.remove("duration")
         parts.append(_pack_by_address(network, found, depth, budget))
     for group in _groups(fields, found):
-        drives = _bits(found, group)
+        drives = bits_of(found, group)
         own = [name for name in found if name.split("_")[0] in {g.split("_")[0] for g in group}]
         state = dict.fromkeys([*group, "duration", *own, *found])
         # Where a tick may be one clock or many, x0 at a turn depends on which it was.
         usable = [n for n in state if n != "segment" and not (network.timing.strides and n == "x0")]
-        reads = _bits(found, ["segment"]) + _bits(found, usable)[:MAX_READS]
+        reads = bits_of(found, ["segment"]) + bits_of(found, usable)[:MAX_READS]
         inputs = bits_at_turns(found, reads)[:rows]
         outputs = bits_at_turns(found, drives)[1 : rows + 1]
         luts = pack(
@@ -70,7 +70,7 @@ def _pack_by_address(
     network: Gated, found: dict[str, Register], depth: int, budget: float
 ) -> Packing:
     """Durations that no upset can stretch. Past the last segment, they are the shortest."""
-    reads, drives = _bits(found, ["segment"]), _bits(found, ["duration"])
+    reads, drives = bits_of(found, ["segment"]), bits_of(found, ["duration"])
     addresses = np.arange(1 << len(reads))
     choices = np.zeros_like(addresses)  # the shortest duration's code is always 0
     choices[: network.table_rows] = found["duration"].at_turns[1 : network.table_rows + 1]
@@ -92,7 +92,3 @@ def _groups(fields: list[str], found: dict[str, Register]) -> list[list[str]]:
         groups[-1].append(name)
         size += bits
     return groups
-
-
-def _bits(found: dict[str, Register], names: list[str]) -> list[Bit]:
-    return [(name, bit) for name in names for bit in range(found[name].width.bits)]

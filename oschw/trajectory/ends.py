@@ -88,13 +88,10 @@ def join(values: Floats, missed: Floats, jumping: np.ndarray, units: tuple[str, 
 
 def poses_end_elsewhere(values: Floats, timing: Timing, units: tuple[str, ...]) -> bool:
     """Whether a few poses at uneven times miss the first. Nothing then times the way back."""
+    if timing.spacing != "uneven" or len(values) >= _POSES:
+        return False
     missed = values[-1] - values[0]
-    away = np.abs(missed) > _SLACK * np.ptp(values, axis=0)
-    return (
-        timing.spacing == "uneven"
-        and len(values) < _POSES
-        and not join(values, missed, away, units)
-    )
+    return not join(values, missed, np.abs(missed) > _SLACK * np.ptp(values, axis=0), units)
 
 
 def only_climbs(values: Floats, cycles: float) -> bool:

@@ -57,12 +57,13 @@ async def _reset_at_odd_times(sink: Sink, job: Job, clocks: int, extra: int) -> 
         runs.append(await sink.receive(job.samples))
 
     await sink.reset()
-    brief = min(-(-job.samples // 3), extra if job.samples <= extra else 4)
+    brief = -(-job.samples // 3)
     if job.samples <= extra:  # on the very edge that would bring the last beat
         runs.append(await sink.receive_all_but_last())
         await sink.reset(ready=True, after=sink.final_wait - 1)
         runs.append(await sink.receive_all_but_last())
     else:
+        brief = min(brief, 4)
         runs.append(await sink.receive(brief))
     await sink.await_last(clocks)
     for length in (1, 3):  # while `tlast` is high, and then a long one

@@ -12,6 +12,7 @@ from oschw.networks.gated.registers import (
     Bit,
     Register,
     bits_at_turns,
+    bits_of,
     prefix_of,
     registers,
     word_of,
@@ -99,9 +100,9 @@ class Gated(Network):
 
     def _is_packed_right(self, job: Job) -> bool:
         found, rows = registers(self, job), self.table_rows
-        known = {(name, bit) for name, r in found.items() for bit in range(r.width.bits)}
+        known = set(bits_of(found, found))
         driven = [bit for part in self.packing for bit in part.drives]
-        return sorted(driven) == sorted(b for b in known if b[0] in word_of(found)) and all(
+        return sorted(driven) == sorted(bits_of(found, word_of(found))) and all(
             known.issuperset(part.reads)
             and np.array_equal(
                 part.luts.evaluate(bits_at_turns(found, part.reads)[:rows]),

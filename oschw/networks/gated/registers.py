@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -94,6 +94,10 @@ def registers(network: Gated, job: Job) -> dict[str, Register]:
 def word_of(found: dict[str, Register]) -> dict[str, Register]:
     """The registers that the table fills."""
     return {n: r for n, r in found.items() if n.endswith(("level", "duration")) and r.width.bits}
+
+
+def bits_of(found: dict[str, Register], names: Iterable[str]) -> list[Bit]:
+    return [(name, bit) for name in names for bit in range(found[name].width.bits)]
 
 
 def bits_at_turns(found: dict[str, Register], bits: Sequence[Bit]) -> np.ndarray:
